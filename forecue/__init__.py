@@ -1,0 +1,1 @@
+"""forecue listens to a medical simulation, ticks the checklist and says what to prepare next."""

@@ -1,0 +1,1 @@
+"""The session engine, and the workers that feed it."""

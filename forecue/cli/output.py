@@ -1,0 +1,53 @@
+"""What every command shares on its way out: the ``--json`` flag, printing and progress."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+
+
+@cache
+def console(*, stderr: bool = False) -> "Console":
+    """Return a console that prints users' text as text, never as markup."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def print_json(document: object) -> None:
+    sys.stdout.write(json.dumps(document, indent=2, allow_nan=False) + "\n")
+
+
+@contextmanager
+def progress(title: str) -> Iterator[Callable[[float, float | None], None]]:
+    """Yield ``report(done, total)``, which draws a bar on stderr once it is first called."""
+    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeRemainingColumn()
+    bar = Progress(*columns, console=console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task(title, total=None)
+    tenths = 0
+
+    def report(done: float, total: float | None) -> None:
+        nonlocal tenths
+        if bar.console.is_terminal:
+            bar.start()
+            bar.update(task, completed=done, total=total)
+        elif total and int(10 * done / total) > tenths:
+            tenths = int(10 * done / total)
+            bar.console.print(f"{title}: {min(done / total, 1):.0%}")
+
+    try:
+        yield report
+    finally:
+        if bar.live.is_started:
+            bar.stop()

@@ -1,0 +1,1 @@
+"""Re-running recordings, and measuring how well forecue did on them."""

@@ -1,0 +1,40 @@
+"""Settings, read from ``FORECUE_*`` environment variables. Flags override them."""
+
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+from pydantic import Field, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from forecue.errors import ForecueError
+
+Device = Literal["auto", "cpu", "cuda"]
+
+
+class Environment(BaseSettings):
+    """A group of settings. Each field ``name`` is read from ``FORECUE_NAME``."""
+
+    model_config = SettingsConfigDict(env_prefix="FORECUE_", env_ignore_empty=True, frozen=True)
+
+    def __init__(self, **flags: object) -> None:
+        """Read the environment, then apply the flags that were given (those not ``None``)."""
+        try:
+            super().__init__(**{name: v for name, v in flags.items() if v is not None})  # type: ignore[arg-type]
+        except ValidationError as error:
+            first = error.errors()[0]
+            name = "_".join(map(str, first["loc"])).upper()
+            raise ForecueError(f"FORECUE_{name} or its flag: {first['msg']}.") from None
+
+
+class Settings(Environment):
+    """Where forecue keeps its data, and what it computes on."""
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("forecue"))
+    database: str | None = Field(default=None, repr=False)
+    kafka: str | None = None
+    device: Device = "auto"
+
+    @property
+    def database_url(self) -> str:
+        return self.database or f"sqlite:///{self.home / 'forecue.db'}"

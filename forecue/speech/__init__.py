@@ -1,0 +1,1 @@
+"""From sound to utterances: audio files, microphones and recognisers."""

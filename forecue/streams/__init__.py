@@ -1,0 +1,1 @@
+"""Kafka topics, their messages, a publisher and a subscriber."""

@@ -1,0 +1,15 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    """Keep every test away from the user's own data and settings."""
+    for name in [name for name in os.environ if name.startswith("FORECUE_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("FORECUE_HOME", str(tmp_path / "home"))
