@@ -1,0 +1,63 @@
+"""The moments that a network is trained on, each seen as a new session's would be."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from forecue.models.anticipator.corpus import Corpus
+from forecue.models.anticipator.cues import Experience, views
+from forecue.models.anticipator.history import Floats, Integers
+from forecue.models.anticipator.manifest import AnticipatorSettings
+
+_PARTS = 16
+_CELLS = 2_000_000  # rows times nodes; past this the rows are sampled, to bound the memory
+
+
+@dataclass(frozen=True)
+class Examples:
+    views: Floats  # [rows, VIEWS, nodes]
+    cues: Floats | None  # [rows, nodes, CUES]
+    targets: Integers  # [rows, HORIZONS]
+    weights: Floats  # [rows]
+    parts: Integers  # [rows] rows of one group of sessions share a part
+
+
+def split(groups: Sequence[str], rng: np.random.Generator) -> Integers:
+    """Deal the sessions into parts of like size, keeping each group together. [sessions]"""
+    sizes = Counter(groups)
+    names = sorted(sizes)
+    shuffled = [names[i] for i in rng.permutation(len(names))]
+    filled = np.zeros(min(_PARTS, len(names)))
+    part_of = {}
+    for group in sorted(shuffled, key=lambda name: -sizes[name]):
+        part_of[group] = int(filled.argmin())
+        filled[part_of[group]] += sizes[group]
+    return np.array([part_of[group] for group in groups])
+
+
+def examples(
+    corpus: Corpus, parts: Integers, settings: AnticipatorSettings, rng: np.random.Generator
+) -> Examples:
+    """Describe the moments of each part with counts taken from the other parts only.
+
+    Counts that included a moment's own outcome would look far more reliable than they are.
+    """
+    weights = corpus.weights[corpus.sessions]
+    heaviest = np.lexsort((rng.random(len(weights)), -weights))[: _CELLS // corpus.nodes]
+    rows = heaviest[np.argsort(parts[corpus.sessions[heaviest]], kind="stable")]
+    row_parts = parts[corpus.sessions[rows]]
+    cues = None
+    if settings.scorer:
+        experience = Experience.of(corpus)
+        cues = np.concatenate(
+            [
+                experience.without(corpus, np.flatnonzero(parts == part)).cues(
+                    corpus.histories.take(rows[row_parts == part])
+                )
+                for part in np.unique(row_parts)
+            ]
+        )
+    seen = views(corpus.histories.take(rows), visited=settings.visited)
+    return Examples(seen, cues, corpus.targets[rows], weights[rows], row_parts)

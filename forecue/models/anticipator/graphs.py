@@ -1,0 +1,60 @@
+"""The observed and the implicit procedure graph, as NetworkX graphs (the paper's Fig. 1)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import networkx as nx
+import numpy as np
+
+from forecue.models.anticipator.corpus import Corpus
+from forecue.models.anticipator.model import Anticipator
+
+
+def procedure_graph(corpus: Corpus) -> nx.DiGraph[int]:
+    """Return the OPG over node numbers, boundary included. An edge's `weight` is its count."""
+    graph: nx.DiGraph[int] = nx.from_numpy_array(corpus.transitions(), create_using=nx.DiGraph)
+    return graph
+
+
+def observed_graph(model: Anticipator) -> nx.DiGraph[str]:
+    """Return the transitions that the model was trained on.
+
+    An edge's `weight` is how often it was taken. A node has `count`, the times it was done, and
+    `starts` and `ends`, the sessions that it opened and closed.
+    """
+    return _named(procedure_graph(model.corpus), model.labels)
+
+
+def implicit_graph(model: Anticipator, threshold: float = 0.5) -> nx.DiGraph[str]:
+    """Return the observed graph together with the links predicted at `threshold` or above.
+
+    An edge has `score`, the predicted probability that a session with both actions takes it, and
+    `observed`. One that was never observed has a `weight` of 0.
+    """
+    graph, labels = observed_graph(model), model.labels
+    for (before, after), score in np.ndenumerate(model.links[:-1, :-1]):
+        edge = labels[before], labels[after]
+        if graph.has_edge(*edge):
+            graph.add_edge(*edge, score=float(score), observed=True)
+        elif score >= threshold:
+            graph.add_edge(*edge, score=float(score), observed=False, weight=0.0)
+    return graph
+
+
+def _named(numbered: nx.DiGraph[int], labels: Sequence[str]) -> nx.DiGraph[str]:
+    boundary, none = len(labels), {"weight": 0.0}
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    for node, label in enumerate(labels):
+        graph.add_node(
+            label,
+            count=float(sum(edge["weight"] for edge in numbered[node].values())),
+            starts=float(numbered[boundary].get(node, none)["weight"]),
+            ends=float(numbered[node].get(boundary, none)["weight"]),
+        )
+    graph.add_weighted_edges_from(
+        (labels[before], labels[after], float(weight))
+        for before, after, weight in numbered.edges(data="weight", default=0.0)
+        if boundary not in (before, after)
+    )
+    return graph
