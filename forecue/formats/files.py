@@ -1,0 +1,112 @@
+"""Opening users' files: limits, gzip, UTF-8, and the faults that any file can have."""
+
+import gzip
+import unicodedata
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from forecue.errors import FileError
+
+MEGABYTE = 1 << 20
+MAX_TEXT_BYTES = 256 * MEGABYTE
+MAX_LINES = 5_000_000
+MAX_CELLS = 30_000_000
+
+_SHOWN_CHARACTERS = 60
+_SHOWN_VALUES = 12
+
+
+def suffix_of(path: Path) -> str:
+    """Return the ending that names the format: ``.xes`` for ``Log.XES.gz``."""
+    return _uncompressed(path).suffix.lower()
+
+
+def stem_of(path: Path) -> str:
+    return _uncompressed(path).stem
+
+
+def _uncompressed(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def quote(value: str) -> str:
+    """Show a value from a file in a message: short, and with control characters escaped."""
+    return repr(value if len(value) <= _SHOWN_CHARACTERS else value[:_SHOWN_CHARACTERS] + "...")
+
+
+def listing(values: Iterable[str]) -> str:
+    everything = list(values)
+    shown = ", ".join(map(quote, everything[:_SHOWN_VALUES]))
+    hidden = len(everything) - _SHOWN_VALUES
+    return f"{shown} and {hidden:,} more" if hidden > 0 else shown
+
+
+def too_large(path: Path, limit: str) -> FileError:
+    return FileError(path, f"the file is over the limit of {limit}. Split it into smaller files.")
+
+
+def empty(path: Path) -> FileError:
+    return FileError(path, "the file is empty. Save or export it again.")
+
+
+def read_chunks(path: Path, limit: int) -> Iterator[bytes]:
+    """Yield the file's bytes, decompressed if its name ends in ``.gz``."""
+    oversize = too_large(path, f"{limit // MEGABYTE:,} MB, uncompressed")
+    size = 0
+    try:
+        if path.stat().st_size > limit:
+            raise oversize
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+            while chunk := stream.read(MEGABYTE):
+                size += len(chunk)
+                if size > limit:
+                    raise oversize
+                yield chunk
+    except FileNotFoundError:
+        raise FileError(path, "there is no such file. Check the name and the folder.") from None
+    except IsADirectoryError:
+        raise FileError(path, "this is a folder. Name a file inside it.") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        cause = "the file is cut off, damaged or not gzip. Copy or compress it again."
+        raise FileError(path, cause) from None
+    except OSError as error:
+        cause = f"the file cannot be read ({error.strerror}). Check its path and permissions."
+        raise FileError(path, cause) from None
+    if not size:
+        raise empty(path)
+
+
+def read_text_lines(path: Path) -> list[str]:
+    """Return the lines of a UTF-8 file without their ends. At least one of them is not blank."""
+    text = _decode(path).replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
+        raise empty(path)
+    if (nul := text.find("\0")) >= 0:
+        raise _not_text(path, line=text.count("\n", 0, nul) + 1)
+    if text.count("\n") > MAX_LINES:
+        raise too_large(path, f"{MAX_LINES:,} lines")
+    return text.split("\n")
+
+
+def _decode(path: Path) -> str:
+    content = bytearray()
+    for chunk in read_chunks(path, MAX_TEXT_BYTES):
+        content += chunk
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise _not_text(path, line=error.object.count(b"\n", 0, error.start) + 1) from None
+
+
+def _not_text(path: Path, line: int) -> FileError:
+    cause = (
+        "this is not UTF-8 text. If it is text, save it as UTF-8 (in Excel: Save As, CSV UTF-8; "
+        "in Notepad: Save As, Encoding). If it is not, give it the ending of its own format."
+    )
+    return FileError(path, cause, line=line)
+
+
+def tidy(text: str) -> str:
+    """Make text that looks the same compare the same: single spaces, composed accents."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))

@@ -1,0 +1,164 @@
+"""Logs and transcripts kept as tables, BORIS exports among them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import repeat
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from forecue.errors import FileError
+from forecue.formats.columns import TIME_UNITS, Columns, TimeFormat, find_roles, heading, keyword
+from forecue.formats.entries import Entry
+from forecue.formats.files import listing, quote, stem_of
+from forecue.formats.numerals import CellError
+from forecue.formats.tables import Table, cell_text, read_table
+from forecue.formats.times import TimeCells, Times, is_clock
+
+if TYPE_CHECKING:
+    from forecue.procedure.values import Dose
+
+_TEXT_ROLES = "action", "text", "actor", "participant", "scenario", "status", "transition"
+_NO_HEADER = (
+    "no column holds actions or speech. Add a header row such as start_s,action or start_s,text, "
+    "or name the column with --action-column or --text-column."
+)
+
+
+def read_table_entries(path: Path, columns: Columns, *, to_replay: bool) -> Iterator[Entry]:
+    """Read a log. One to replay needs times and keeps doses; any other can do without both."""
+
+    def score(row: list[str]) -> int:
+        places = find_roles(row, columns)
+        return len(places) if {"action", "text", *columns.named()} & places.keys() else 0
+
+    table = read_table(path, score, _NO_HEADER, columns.sheet)
+    places = _places(table, columns, to_replay)
+    log = _Log(table, columns, places, *table.read_columns(places))
+    log.check_filled()
+    sessions = log.sessions()
+    times = log.times(sessions, required=to_replay)
+    texts = [log.texts(role) for role in _TEXT_ROLES]
+    doses = log.doses() if to_replay and places.keys() & {"dose", "unit", "route"} else repeat(None)
+    return map(Entry, log.lines, sessions, times.starts, times.ends, *texts, doses)
+
+
+def _places(table: Table, columns: Columns, to_replay: bool) -> dict[str, int]:
+    places = find_roles(table.header, columns)
+    if columns.kind == "speech" or (columns.text and not columns.action and not columns.kind):
+        places.pop("action", None)
+    needed = [role for role in columns.named() if role != "action" or columns.kind != "speech"]
+    if columns.kind or not places.keys() & {"action", "text"}:
+        needed.append("text" if columns.kind == "speech" else "action")
+    if to_replay:
+        needed.append("start")
+    for role in needed:
+        if role not in places:
+            named = columns.named().get(role)
+            what = f"column {quote(named)}" if named else f"{role} column"
+            cause = (
+                f"there is no {what} among {listing(filter(None, table.header))}. "
+                f"Name the right one with --{role}-column."
+            )
+            raise FileError(table.path, cause, line=table.header_line)
+    return places
+
+
+@dataclass(frozen=True, slots=True)
+class _Log:
+    table: Table
+    columns: Columns
+    places: dict[str, int]
+    lines: list[int]
+    cells: dict[str, list[str]]
+
+    def texts(self, role: str) -> Iterable[str]:
+        if role not in self.cells:
+            return repeat("", len(self.lines))
+        # Labels repeat, so each is cleaned once and all its rows share one string.
+        cleaned = {cell: cell_text(cell) for cell in set(self.cells[role])}
+        return map(cleaned.__getitem__, self.cells[role])
+
+    def check_filled(self) -> None:
+        """Transcripts have silent rows. One at the very end is what a cut leaves."""
+        said = [self.cells[role] for role in ("action", "text") if role in self.cells]
+        if not any(cells[-1] for cells in said):
+            raise self._unfilled("action" if "action" in self.cells else "text", -1)
+        for role in ("session",) if "text" in self.cells else ("session", "action"):
+            cells = self.cells.get(role, [])
+            if "" in cells and any(cells):
+                raise self._unfilled(role, cells.index(""))
+
+    def _unfilled(self, role: str, at: int) -> FileError:
+        cause = (
+            f"the row has nothing under {quote(self.table.header[self.places[role]])}. "
+            "Fill it in or delete the row. If the file is cut off, copy it again."
+        )
+        return FileError(self.table.path, cause, line=self.lines[at])
+
+    def sessions(self) -> list[str]:
+        if any(self.cells.get("session", ())):
+            return list(self.texts("session"))
+        # BORIS names the observation in the lines above its table.
+        above = (row for _, row in self.table.above if keyword(row[0]) == "observationid")
+        name = next((cell_text(row[1]) for row in above if len(row) > 1), "")
+        return [name or stem_of(self.table.path)] * len(self.lines)
+
+    def times(self, sessions: list[str], *, required: bool) -> Times:
+        starts = self.cells.get("start", [])
+        if not required and not any(starts):
+            counts: dict[str, int] = {}
+            order: list[float] = []
+            for session in sessions:
+                counts[session] = counts.get(session, -1) + 1
+                order.append(float(counts[session]))
+            return Times(order, [None] * len(order))
+        ends = self.cells.get("end") or [""] * len(starts)
+        dates = self.cells.get("date")
+        if dates and all(dates) and is_clock(starts[0]) and _varies_within(sessions, dates):
+            starts, ends = _dated(dates, starts), _dated(dates, ends)
+        formats = self._time_format("start"), self._time_format("end")
+        table = self.table
+        return TimeCells(
+            table.path, table.separator, self.lines, sessions, starts, ends, *formats, self.columns
+        ).read()
+
+    def _time_format(self, role: str) -> TimeFormat | None:
+        if self.columns.time_format or role not in self.places:
+            return self.columns.time_format
+        if self._is_from_whisper():
+            return "ms"
+        name = heading(self.table.header[self.places[role]])
+        on_the_wall = name.name in ("clock", "clocktime", "timeofday")
+        return TIME_UNITS.get(name.unit, "hh:mm" if on_the_wall else None)
+
+    def _is_from_whisper(self) -> bool:
+        """Whisper's TSV counts in milliseconds and does not say so."""
+        if self.table.header != ["start", "end", "text"]:
+            return False
+        spans = list(zip(self.cells["start"], self.cells["end"], strict=True))
+        if not all(cell.isdecimal() and len(cell) < 10 for span in spans for cell in span):
+            return False
+        return sum(int(end) - int(start) for start, end in spans) >= 200 * len(spans)
+
+    def doses(self) -> "Iterator[Dose | None]":
+        from forecue.formats.doses import Doses
+
+        doses = Doses(self.cells.get("dose", []), self.table.separator, self.columns.decimal)
+        unit = heading(self.table.header[self.places["dose"]]).unit if "dose" in self.cells else ""
+        written = zip(self.texts("dose"), self.texts("unit"), self.texts("route"), strict=True)
+        for line, cells in zip(self.lines, written, strict=True):
+            try:
+                yield doses.read(*cells, usual_unit=unit)
+            except CellError as error:
+                raise FileError(self.table.path, str(error), line=line) from None
+
+
+def _varies_within(sessions: list[str], cells: list[str]) -> bool:
+    return len(set(zip(sessions, cells, strict=True))) > len(set(sessions))
+
+
+def _dated(dates: list[str], clocks: list[str]) -> list[str]:
+    return [
+        f"{date.removesuffix(' 00:00:00')} {clock}" if is_clock(clock) else clock
+        for date, clock in zip(dates, clocks, strict=True)
+    ]
