@@ -1,0 +1,103 @@
+"""The Whisper recogniser."""
+
+import math
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import torch
+
+from forecue.errors import ForecueError
+from forecue.settings import Device
+from forecue.speech.guards import letters, reconcile, without_loops
+from forecue.speech.model_files import damaged
+from forecue.speech.samples import RATE, Samples, silence
+from forecue.speech.whisper_decoding import GreedyDecoder, Reading
+from forecue.speech.whisper_network import WhisperNetwork
+
+# Everyday words that noise turns into others: "shot", "paths", "polls".
+_ROOM_TERMS = ("pads", "shock", "pulse", "breaths", "compressions")
+# A prompt that ends inside its list invites Whisper to go on listing.
+_PROMPT = "In this resuscitation we use {}. Okay, let's begin."
+
+_SHORTEST_WINDOW_S = 10
+_LONGEST_WINDOW_S = 30
+_PEAK = 0.5
+
+
+class WhisperRecognizer:
+    """Reads each utterance twice: without the prompt to learn what was said, with it to spell."""
+
+    def __init__(
+        self, folder: Path, *, device: Device, hints: Sequence[str], threads: int | None = None
+    ) -> None:
+        # Threads that compete for a core are far slower than one thread, so leave half free.
+        self._threads = threads or min(8, max(1, (os.cpu_count() or 1) // 2))
+        place, precision = _hardware(device)
+        try:
+            with _computing(self._threads):
+                self._network = WhisperNetwork(folder, place, precision)
+                self._decoder = GreedyDecoder(folder, self._network)
+                self._decoder.decode(self._network.listen(silence(RATE), 1), [], most_tokens=1)
+        except torch.OutOfMemoryError:
+            raise ForecueError(
+                "The speech model does not fit on the GPU. "
+                "Choose a smaller one, or set FORECUE_DEVICE=cpu."
+            ) from None
+        except Exception as error:  # The tokenizers library raises nothing more exact.
+            raise damaged(folder, "Whisper") from error
+        terms = list(dict.fromkeys([*hints, *_ROOM_TERMS]))
+        self._prompt = self._decoder.prompt(_PROMPT.format(", ".join(terms)))
+        self._terms = {letters(word) for term in terms for word in term.split()}
+
+    def transcribe(self, samples: Samples) -> str:
+        if not samples.any():
+            return ""
+        seconds = len(samples) / RATE
+        # When speech fills most of the window, Whisper repeats itself.
+        window_s = min(max(_SHORTEST_WINDOW_S, math.ceil(2 * seconds)), _LONGEST_WINDOW_S)
+        most_tokens = 12 + math.ceil(6 * seconds)
+        with _computing(self._threads):
+            sound = self._network.listen(samples * (_PEAK / abs(samples).max()), window_s)
+            plain = self._decoder.decode(sound, [], most_tokens)
+            if not _is_speech(plain):
+                return ""
+            prompted = self._decoder.decode(sound, self._prompt, most_tokens)
+        text = without_loops(plain.text)
+        if _is_sure(prompted):
+            return reconcile(without_loops(prompted.text), text, self._terms)
+        return text
+
+
+def _is_speech(reading: Reading) -> bool:
+    """Doubt that there was speech at all must be made up for by confidence in the words."""
+    if reading.no_speech < 0.02:
+        return True
+    least_confidence = -1.2 if reading.no_speech < 0.1 else -0.7
+    return reading.no_speech < 0.5 and reading.finished and reading.confidence > least_confidence
+
+
+def _is_sure(reading: Reading) -> bool:
+    return reading.no_speech < 0.5 and reading.finished and reading.confidence > -1
+
+
+def _hardware(device: Device) -> tuple[torch.device, torch.dtype]:
+    if device != "cpu" and torch.cuda.is_available():
+        return torch.device("cuda"), torch.float16
+    if device == "cuda":
+        raise ForecueError("No CUDA GPU was found. Set FORECUE_DEVICE to cpu or auto.")
+    # bfloat16 is several times faster where the CPU has instructions for it, and slower elsewhere.
+    native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.device("cpu"), torch.bfloat16 if native else torch.float32
+
+
+@contextmanager
+def _computing(threads: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        with torch.inference_mode():
+            yield
+    finally:
+        torch.set_num_threads(before)
