@@ -78,9 +78,13 @@ TIME_UNITS: dict[str, TimeFormat] = {
     **dict.fromkeys(["min", "mins", "minute", "minutes"], "min"),
     **dict.fromkeys(["h", "hr", "hrs", "hours"], "h"),
     **dict.fromkeys(["mmss", "mss", "minsec"], "mm:ss"),
-    **dict.fromkeys(["hhmm", "hmm", "hhmmss", "hmmss", "hhmmssms", "utc"], "hh:mm"),
+    **dict.fromkeys(["hhmm", "hmm", "utc"], "hh:mm"),
 }
-_UNITS = {*TIME_UNITS, "mg", "mcg", "ug", "μg", "micrograms", "g", "ml", "l", "j"}
+_UNITS = {
+    *TIME_UNITS,
+    *("hhmmss", "hmmss", "hhmmssms"),  # times in three parts need no hint
+    *("mg", "mcg", "ug", "μg", "micrograms", "g", "ml", "l", "j"),
+}
 _LONGEST_HEADING = 100
 
 

@@ -1,6 +1,6 @@
 """XML as a stream of elements, with entities refused and depth and size limited."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import ParseError
@@ -65,10 +65,14 @@ class _Collector:
 
 
 def read_elements(path: Path, root: str) -> Iterator[Element]:
+    return parse_elements(path, read_chunks(path, MAX_XML_BYTES), root)
+
+
+def parse_elements(path: Path, chunks: Iterable[bytes], root: str) -> Iterator[Element]:
     collector = _Collector(path, root)
     pending = 0
     try:
-        for chunk in read_chunks(path, MAX_XML_BYTES):
+        for chunk in chunks:
             collector.parser.feed(chunk)
             pending = 0 if collector.closed else pending + len(chunk)
             if pending > MAX_ELEMENT_BYTES:

@@ -1,6 +1,7 @@
 """Opening users' files: limits, gzip, UTF-8, and the faults that any file can have."""
 
 import gzip
+import re
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,7 @@ MAX_CELLS = 30_000_000
 
 _SHOWN_CHARACTERS = 60
 _SHOWN_VALUES = 12
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\ufeff]")
 
 
 def suffix_of(path: Path) -> str:
@@ -78,14 +80,16 @@ def read_chunks(path: Path, limit: int) -> Iterator[bytes]:
 
 
 def read_text_lines(path: Path) -> list[str]:
-    """Return the lines of a UTF-8 file without their ends. At least one of them is not blank."""
+    """Return the lines of a UTF-8 file, without their ends."""
     text = _decode(path).replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
         raise empty(path)
     if (nul := text.find("\0")) >= 0:
-        raise _not_text(path, line=text.count("\n", 0, nul) + 1)
+        raise _not_text(path, "it has a NUL byte", line=text.count("\n", 0, nul) + 1)
     if text.count("\n") > MAX_LINES:
         raise too_large(path, f"{MAX_LINES:,} lines")
+    if text.startswith("```"):  # copied from a web page or a chat, with its code fence
+        text = "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
     return text.split("\n")
 
 
@@ -96,17 +100,19 @@ def _decode(path: Path) -> str:
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise _not_text(path, line=error.object.count(b"\n", 0, error.start) + 1) from None
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise _not_text(path, f"it has the byte {error.object[error.start]:#x}", line) from None
 
 
-def _not_text(path: Path, line: int) -> FileError:
+def _not_text(path: Path, sign: str, line: int) -> FileError:
     cause = (
-        "this is not UTF-8 text. If it is text, save it as UTF-8 (in Excel: Save As, CSV UTF-8; "
-        "in Notepad: Save As, Encoding). If it is not, give it the ending of its own format."
+        f"this is not UTF-8 text: {sign}. Save it as UTF-8 (in Excel: Save As, CSV UTF-8; "
+        "in Notepad: Save As, Encoding). If it is not text, give it the ending of its own format."
     )
     return FileError(path, cause, line=line)
 
 
 def tidy(text: str) -> str:
     """Make text that looks the same compare the same: single spaces, composed accents."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    visible = text if text.isprintable() else _INVISIBLE.sub("", text)
+    return unicodedata.normalize("NFC", " ".join(visible.split()))

@@ -63,7 +63,7 @@ def read_subtitles(path: Path) -> Iterator[Entry]:
 def _blocks(lines: list[str]) -> Iterator[list[tuple[int, str]]]:
     block: list[tuple[int, str]] = []
     for number, line in enumerate(lines, 1):
-        if (text := line.strip()) and not text.startswith("```"):
+        if text := line.strip():
             block.append((number, text))
         # YouTube opens a cue with a line that holds one space, which does not end it.
         elif block and not (line and "-->" in block[-1][1] and any(lines[number : number + 1])):

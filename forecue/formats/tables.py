@@ -133,7 +133,7 @@ def _sheets(path: Path, score: HeaderScore, only: str | None) -> tuple[list[Tabl
 
 def _delimited(path: Path, score: HeaderScore) -> tuple[list[Table], Row | None]:
     lines = read_text_lines(path)
-    found: list[tuple[tuple[int, int], Table]] = []
+    found: list[tuple[tuple[int, bool, int], Table]] = []
     firsts: list[Row] = []
     faults: list[FileError] = []
     for separator in _SEPARATORS:
@@ -145,9 +145,12 @@ def _delimited(path: Path, score: HeaderScore) -> tuple[list[Table], Row | None]
         firsts += top[:1]
         points, at = _best_row(top, score)
         if points:
-            regular = sum(len(row) == len(top[at][1]) for _, row in top[at:])
+            if len(lines) * max(len(row) for _, row in top[: at + 1]) > MAX_CELLS:
+                raise too_large(path, f"{MAX_CELLS:,} cells")
+            width = len(top[at][1])
+            fit = points, width > 1, sum(len(row) == width for _, row in top[at:])
             rest = islice(_split(path, lines, separator), len(top), None)
-            found.append(((points, regular), _table(path, separator, top, at, rest)))
+            found.append((fit, _table(path, separator, top, at, rest)))
     if faults and not firsts:
         raise faults[0]
     found.sort(key=lambda match: match[0], reverse=True)
@@ -170,7 +173,7 @@ def _split(path: Path, lines: list[str], separator: str) -> Iterator[Row]:
             cells += (separators := text.count(separator)) + 1
             if separators >= MAX_COLUMNS or cells > MAX_CELLS:
                 raise too_large(path, f"{MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells")
-            yield "\n" if text.startswith("```") else text.rstrip(" ") + "\n"
+            yield text.rstrip(" ") + "\n"
 
     reader = csv.reader(checked(), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1

@@ -7,12 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forecue.errors import FileError
-from forecue.formats.columns import TIME_UNITS, Columns, TimeFormat, find_roles, heading, keyword
+from forecue.formats.columns import (
+    TIME_UNITS,
+    Columns,
+    Heading,
+    TimeFormat,
+    find_roles,
+    heading,
+    keyword,
+)
 from forecue.formats.entries import Entry
 from forecue.formats.files import listing, quote, stem_of
 from forecue.formats.numerals import CellError
 from forecue.formats.tables import Table, cell_text, read_table
-from forecue.formats.times import TimeCells, Times, is_clock
+from forecue.formats.times import TimeCells, Times, ending_next_day, is_clock
 
 if TYPE_CHECKING:
     from forecue.procedure.values import Dose
@@ -37,6 +45,8 @@ def read_table_entries(path: Path, columns: Columns, *, to_replay: bool) -> Iter
     log.check_filled()
     sessions = log.sessions()
     times = log.times(sessions, required=to_replay)
+    log.check_sessions_are_apart(sessions, times)
+    log.drop_rounds_within(sessions)
     texts = [log.texts(role) for role in _TEXT_ROLES]
     doses = log.doses() if to_replay and places.keys() & {"dose", "unit", "route"} else repeat(None)
     return map(Entry, log.lines, sessions, times.starts, times.ends, *texts, doses)
@@ -81,12 +91,12 @@ class _Log:
     def check_filled(self) -> None:
         """Transcripts have silent rows. One at the very end is what a cut leaves."""
         said = [self.cells[role] for role in ("action", "text") if role in self.cells]
-        if not any(cells[-1] for cells in said):
-            raise self._unfilled("action" if "action" in self.cells else "text", -1)
         for role in ("session",) if "text" in self.cells else ("session", "action"):
             cells = self.cells.get(role, [])
             if "" in cells and any(cells):
                 raise self._unfilled(role, cells.index(""))
+        if not any(cells[-1] for cells in said):
+            raise self._unfilled("action" if "action" in self.cells else "text", -1)
 
     def _unfilled(self, role: str, at: int) -> FileError:
         cause = (
@@ -103,6 +113,36 @@ class _Log:
         name = next((cell_text(row[1]) for row in above if len(row) > 1), "")
         return [name or stem_of(self.table.path)] * len(self.lines)
 
+    def _heading(self, role: str) -> Heading:
+        return heading(self.table.header[self.places[role]] if role in self.places else "")
+
+    def check_sessions_are_apart(self, sessions: list[str], times: Times) -> None:
+        """A clock that restarts with each participant suggests that each has a trial 1."""
+        if self.columns.session or self._heading("participant").name in (
+            "",
+            "resource",
+            "orgresource",
+        ):
+            return
+        latest: dict[str, tuple[str, float]] = {}
+        rows = zip(self.lines, sessions, self.texts("participant"), times.starts, strict=True)
+        for line, session, participant, start in rows:
+            earlier, before = latest.get(session, ("", 0))
+            if earlier and participant and participant != earlier and start < before:
+                cause = (
+                    f"time goes back where {quote(participant)} follows {quote(earlier)}, so this "
+                    "may be another session. Name a column with one id for each session with "
+                    "--session-column. If it is one session, sort the rows by time."
+                )
+                raise FileError(self.table.path, cause, line=line)
+            latest[session] = participant, start
+
+    def drop_rounds_within(self, sessions: list[str]) -> None:
+        """A study's round is its scenario, but a round of compressions is not."""
+        guessed = self._heading("scenario").name == "round" and not self.columns.scenario
+        if guessed and _varies_within(sessions, self.cells["scenario"]):
+            del self.cells["scenario"]
+
     def times(self, sessions: list[str], *, required: bool) -> Times:
         starts = self.cells.get("start", [])
         if not required and not any(starts):
@@ -115,7 +155,12 @@ class _Log:
         ends = self.cells.get("end") or [""] * len(starts)
         dates = self.cells.get("date")
         if dates and all(dates) and is_clock(starts[0]) and _varies_within(sessions, dates):
-            starts, ends = _dated(dates, starts), _dated(dates, ends)
+            return ending_next_day(
+                self._read_times(sessions, _dated(dates, starts), _dated(dates, ends))
+            )
+        return self._read_times(sessions, starts, ends)
+
+    def _read_times(self, sessions: list[str], starts: list[str], ends: list[str]) -> Times:
         formats = self._time_format("start"), self._time_format("end")
         table = self.table
         return TimeCells(
@@ -127,9 +172,8 @@ class _Log:
             return self.columns.time_format
         if self._is_from_whisper():
             return "ms"
-        name = heading(self.table.header[self.places[role]])
-        on_the_wall = name.name in ("clock", "clocktime", "timeofday")
-        return TIME_UNITS.get(name.unit, "hh:mm" if on_the_wall else None)
+        on_the_wall = self._heading(role).name in ("clock", "clocktime", "timeofday")
+        return TIME_UNITS.get(self._heading(role).unit, "hh:mm" if on_the_wall else None)
 
     def _is_from_whisper(self) -> bool:
         """Whisper's TSV counts in milliseconds and does not say so."""
@@ -144,7 +188,7 @@ class _Log:
         from forecue.formats.doses import Doses
 
         doses = Doses(self.cells.get("dose", []), self.table.separator, self.columns.decimal)
-        unit = heading(self.table.header[self.places["dose"]]).unit if "dose" in self.cells else ""
+        unit = self._heading("dose").unit
         written = zip(self.texts("dose"), self.texts("unit"), self.texts("route"), strict=True)
         for line, cells in zip(self.lines, written, strict=True):
             try:

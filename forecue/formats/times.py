@@ -18,6 +18,7 @@ _HOUR, _DAY = 3600, 24 * 3600
 _SECONDS_IN = {"ms": 0.001, "s": 1, "min": 60, "h": _HOUR, "days": _DAY}
 _UNIX_TIME = 1e9  # September 2001; no session lasts that long
 _SERIAL_DAYS = (25_569, 73_051)  # how spreadsheets store the years 1970 to 2099
+_MIDNIGHT_DROP = 8 * _HOUR  # a time of day this far below the one before is on the next day
 _EARLIEST_SHIFT = 5 * _HOUR  # a stopwatch starts below 5:00, and a working day after it
 
 _CLOCK = re.compile(CLOCK, re.IGNORECASE)
@@ -175,8 +176,7 @@ class TimeCells:
             return seconds
         if after % _DAY // _HOUR == 12 and seconds // _HOUR == 1:
             raise CellError(f"{quote(cell)} follows 12 o'clock. Add am or pm, or use 24 hours.")
-        # Take the day that puts this row between 8 hours before the last one and 16 after it.
-        return seconds + _DAY * math.ceil((after - 8 * _HOUR - seconds) / _DAY)
+        return _near(after, seconds)
 
     def _dates(self) -> Times:
         """Read in each order that fits. Orders that give the same seconds need no choice."""
@@ -215,6 +215,17 @@ class TimeCells:
                 f"{quote(cell)} is not a date in the order {order}. Check --date-order."
             )
         raise self._not_a_time(cell)
+
+
+def _near(before: float, time_of_day: float) -> float:
+    return time_of_day + _DAY * math.ceil((before - _MIDNIGHT_DROP - time_of_day) / _DAY)
+
+
+def ending_next_day(times: Times) -> Times:
+    """Mend the ends of rows that have one date, that of their start, and run past midnight."""
+    spans = zip(times.starts, times.ends, strict=True)
+    ends = [end if end is None or end >= start else _near(start, end) for start, end in spans]
+    return Times(times.starts, ends)
 
 
 def since(origin: float, seconds: float) -> float:

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -15,7 +16,6 @@ from python_calamine import CellError as FormulaError
 from forecue.errors import FileError
 from forecue.formats.columns import find_named
 from forecue.formats.files import (
-    MAX_CELLS,
     MAX_TEXT_BYTES,
     MEGABYTE,
     listing,
@@ -25,9 +25,10 @@ from forecue.formats.files import (
 )
 
 MAX_UNPACKED_BYTES = 512 * MEGABYTE
+MAX_SHEET_CELLS = 15_000_000
 
-_CELL_COLUMN = re.compile(rb"""r=["']([A-Za-z]{1,7})[0-9]""")
-_CELL_ROW = re.compile(rb"""r=["'][A-Za-z]{0,7}([0-9]{1,10})""")
+_CELL_COLUMN = re.compile(rb""" r=["']([A-Za-z]{1,7})[0-9]""")
+_CELL_ROW = re.compile(rb""" r=["'][A-Za-z]{0,7}([0-9]{1,10})""")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -83,20 +84,48 @@ def _check_size(path: Path, archive: zipfile.ZipFile) -> None:
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise too_large(path, f"{MAX_UNPACKED_BYTES // MEGABYTE} MB, uncompressed")
     for member in archive.infolist():
-        width = height = 0
         with archive.open(member) as stream:
             # Reading every member to its end also proves the size that the archive declares.
-            while chunk := stream.read(MEGABYTE) + stream.readline(64):
-                if "worksheets/" in member.filename:
-                    columns = map(_column_number, set(_CELL_COLUMN.findall(chunk)))
-                    width = max(width, *columns, 0)
-                    height = max(height, *map(int, set(_CELL_ROW.findall(chunk))), 0)
-        if width * height > MAX_CELLS:
+            chunks = iter(partial(stream.read, MEGABYTE), b"")
+            if member.filename.lower() == "content.xml":
+                height, width = _opendocument_extent(path, chunks)
+            else:
+                height, width = _excel_extent(chunks)
+        if height * width > MAX_SHEET_CELLS:
             cause = (
-                f"a sheet spans {height:,} rows and {width:,} columns, over the limit of "
-                f"{MAX_CELLS:,} cells. Delete stray cells outside the table, or split it."
+                f"the cells span {height:,} rows and {width:,} columns, over the limit of "
+                f"{MAX_SHEET_CELLS:,}. Delete stray cells outside the table, or split it."
             )
             raise FileError(path, cause)
+
+
+def _excel_extent(chunks: Iterator[bytes]) -> tuple[int, int]:
+    height, width, chunk = 0, 0, b""
+    for more in chunks:
+        chunk = chunk[-32:] + more  # a cell's address may straddle two reads
+        height = max(height, *map(int, set(_CELL_ROW.findall(chunk))), 0)
+        width = max(width, *map(_column_number, set(_CELL_COLUMN.findall(chunk))), 0)
+    return height, width
+
+
+def _opendocument_extent(path: Path, chunks: Iterator[bytes]) -> tuple[int, int]:
+    """Rows and cells carry a count of repeats. Empty ones pad every sheet to its full size."""
+    from forecue.formats.elements import parse_elements
+
+    height = width = rows = columns = filled = 0
+    for element in parse_elements(path, chunks, "document-content"):
+        attributes = {key.rpartition("}")[2]: value for key, value in element.attributes.items()}
+        if element.tag in ("table-cell", "covered-table-cell"):
+            columns += int(attributes.get("number-columns-repeated", 1))
+            filled = columns if "value-type" in attributes else filled
+        elif element.tag == "table-row":
+            rows += int(attributes.get("number-rows-repeated", 1))
+            if filled:
+                height, width = max(height, rows), max(width, filled)
+            columns = filled = 0
+        elif element.tag == "table":
+            rows = 0
+    return height, width
 
 
 def _column_number(letters: bytes) -> int:
