@@ -1,13 +1,48 @@
-"""Everything that can happen in a session. The log of these events is the session."""
+"""Everything that can happen in a session. The log of these events is the session.
 
-from typing import Literal
+*Inputs* come from outside. *Computed* events hold what a recogniser or a model made of an input,
+so that the core calls no model. *Decided* events are what ``decide`` derives from the other two.
+"""
 
-from forecue.procedure.values import Dose, Name, Seconds, Status, Text, Value
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field
+
+from forecue.procedure.scenario import Scenario
+from forecue.procedure.values import Dose, Mode, Name, Seconds, Status, Text, Value
+
+AdviceKind = Literal["prepare", "due"]
+Source = Literal["model", "guideline"]
+# A reply names no concept: "it's in", "both are in", "done", "it's 2.1", "give it now".
+Reply = Literal["given", "all_given", "done", "measured", "give"]
+# "not_yet" leaves an order open; a "recap" may speak of a dose that is already on the timeline.
+Note = Literal["allergy", "not_yet", "recap"]
+MicrophoneState = Literal["listening", "paused", "overrun", "dead", "unplugged"]
 
 
 class Event(Value):
     version: Literal[1] = 1
     time_s: Seconds
+
+
+class Options(Value):
+    """What an instructor chooses for a session."""
+
+    mode: Mode = "coach"
+    tau: float = Field(0.75, gt=0, le=1, description="The model advises above this probability.")
+    k: int = Field(2, ge=1, le=5, description="How many steps the model looks ahead.")
+
+
+class SessionStarted(Event):
+    """Pins all that the session's advice depends on."""
+
+    type: Literal["session_started"] = "session_started"
+    scenario: Scenario
+    options: Options
+    engine: int
+    model: Name
+    started_at: AwareDatetime
+    title: Text = ""
 
 
 class SpeechHeard(Event):
@@ -27,3 +62,101 @@ class ActionReported(Event):
     status: Status = "done"
     dose: Dose | None = None
     evidence: Text = ""
+
+
+class MicrophoneChanged(Event):
+    """The microphone stopped hearing the room, lost some sound, or is back."""
+
+    type: Literal["microphone_changed"] = "microphone_changed"
+    state: MicrophoneState
+
+
+class ClockTicked(Event):
+    """Moves the clock in a silent room, so that timers fire."""
+
+    type: Literal["clock_ticked"] = "clock_ticked"
+
+
+class SessionEnded(Event):
+    type: Literal["session_ended"] = "session_ended"
+
+
+class Mention(Value):
+    """One concept in an utterance, and what was said of it."""
+
+    concept: Name
+    status: Status
+    dose: Dose | None = None
+    note: Note | None = None
+
+
+class InputUnderstood(Event):
+    """What an utterance or a reported action meant."""
+
+    type: Literal["input_understood"] = "input_understood"
+    evidence: Text
+    mentions: tuple[Mention, ...]
+    reply: Reply | None = None
+    spoken: bool = True
+
+
+class StepsPredicted(Event):
+    """The model's probability that each action comes within the next ``k`` steps."""
+
+    type: Literal["steps_predicted"] = "steps_predicted"
+    within_k: dict[Name, Annotated[float, Field(ge=0, le=1)]]
+
+
+class ActionRecorded(Event, Mention):
+    """A line of the timeline. A dose is ``done`` once, however often it was spoken of."""
+
+    type: Literal["action_recorded"] = "action_recorded"
+    evidence: Text
+    ordered_s: Seconds | None = None
+    spoken: bool = True
+
+
+class Advice(Event):
+    concept: Name
+    kind: AdviceKind
+
+
+class AdvisoryIssued(Advice):
+    type: Literal["advisory_issued"] = "advisory_issued"
+    source: Source
+    text: str
+    why: str
+    dose: Dose | None = None
+    probability: float | None = None
+
+
+class AdvisoryWithheld(Advice):
+    """Advice that a safety rule blocked. It is never shown to the team."""
+
+    type: Literal["advisory_withheld"] = "advisory_withheld"
+    source: Source
+    rule: str
+
+
+class AdvisoryClosed(Advice):
+    """The standing advisory of this concept and kind was met, or is no longer right."""
+
+    type: Literal["advisory_closed"] = "advisory_closed"
+    outcome: Literal["met", "withdrawn"]
+    rule: str | None = None
+
+
+Input = SpeechHeard | ActionReported | MicrophoneChanged | ClockTicked | SessionEnded
+Computed = InputUnderstood | StepsPredicted
+Decided = ActionRecorded | AdvisoryIssued | AdvisoryWithheld | AdvisoryClosed
+AnyEvent = Annotated[SessionStarted | Input | Computed | Decided, Field(discriminator="type")]
+
+
+class StartRequested(Value):
+    """Asks the engine to start a session. It is logged as the ``SessionStarted`` it leads to."""
+
+    type: Literal["start_requested"] = "start_requested"
+    version: Literal[1] = 1
+    scenario: Scenario
+    options: Options = Options()
+    title: Text = ""

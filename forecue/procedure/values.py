@@ -30,3 +30,7 @@ class Dose(Value):
     amount: float | None = Field(default=None, gt=0)
     unit: Unit | None = None
     route: Route | None = None
+
+    def __str__(self) -> str:
+        amount = None if self.amount is None else f"{self.amount:g}"
+        return " ".join(filter(None, (amount, self.unit, self.route)))

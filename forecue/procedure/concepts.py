@@ -1,0 +1,57 @@
+"""A concept is one thing that a team can do or find, with the phrases that name it."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, StringConstraints
+
+from forecue.procedure.recognition.phrases import checked
+from forecue.procedure.values import MAX_SESSION_S, Name, Seconds, Value
+
+ConceptId = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
+Phrase = Annotated[str, StringConstraints(max_length=400), AfterValidator(checked)]
+Kind = Literal["drug", "action", "measurement", "finding"]
+
+_USUAL_MERGE_S: dict[Kind, float] = {
+    "drug": 100,
+    "action": MAX_SESSION_S,
+    "measurement": 25,
+    "finding": 60,
+}
+
+
+class Reading(Value):
+    """What a measured value shows: ``finding`` is present inside the ranges, absent outside."""
+
+    finding: ConceptId
+    ranges: tuple[tuple[float, float], ...]
+
+    def shows(self, value: float) -> bool:
+        return any(low <= value < high for low, high in self.ranges)
+
+
+class Concept(Value):
+    label: Name
+    kind: Kind = "action"
+    phrases: tuple[Phrase, ...] = Field((), description="Name it; the sentence gives the status.")
+    stated: tuple[Phrase, ...] = Field((), description="Say, unaided, that it is done or present.")
+    ordered: tuple[Phrase, ...] = Field((), description="Ask for it, unaided.")
+    absent: tuple[Phrase, ...] = Field((), description="Say that it is absent or not done.")
+    sounds: tuple[Name, ...] = Field((), description="Rare words, also matched by their sound.")
+    hints: tuple[Name, ...] = Field((), description="Spellings to prompt the recogniser with.")
+    decoys: tuple[Phrase, ...] = Field((), description="Look like it, and are not.")
+    implies: tuple[ConceptId, ...] = Field((), description="Named by the same words.")
+    reading: Reading | None = None
+    by_saying: bool = Field(False, description="Saying it does it, even as a question or request.")
+    lasting: bool = Field(False, description="A finding that holds even when told as history.")
+    inserted: bool = Field(False, description='"It\'s in" can confirm it, as it can a drug.')
+    merge_s: Seconds | None = Field(None, description="Said again within this, it is the same act.")
+    renewed_by: tuple[ConceptId, ...] = Field((), description="After these, it is a new act.")
+
+    @property
+    def same_within_s(self) -> float:
+        return _USUAL_MERGE_S[self.kind] if self.merge_s is None else self.merge_s
+
+    @property
+    def once(self) -> bool:
+        """Whether it is done once and then stays done, like attaching the pads."""
+        return self.same_within_s >= MAX_SESSION_S and not self.renewed_by

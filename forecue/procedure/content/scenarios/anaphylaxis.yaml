@@ -1,0 +1,133 @@
+# For simulation teaching only. No clinician has reviewed this pack.
+id: anaphylaxis
+title: Severe anaphylaxis
+source:
+  aha: World Allergy Organization protocol, with the AHA 2020 guidelines for arrest
+  erc: ERC / Resuscitation Council UK anaphylaxis and life support guidelines, 2021
+include: [arrest]
+diagnosis: anaphylaxis
+
+checklist:
+  - {concept: history, text: Asks what happened}
+  - {concept: drug_chart, text: Reviews the recent drugs}
+  - {concept: allergy_check, text: Asks about allergies}
+  - {concept: responsiveness, text: Checks the level of consciousness}
+  - {concept: airway_check, text: Assesses the airway}
+  - {concept: swelling, text: Notices swelling or stridor}
+  - {concept: rash, text: Notices the skin signs}
+  - {concept: respiratory_rate, text: Counts the respiratory rate}
+  - {concept: saturation, text: Measures the oxygen saturation}
+  - {concept: auscultation, text: Listens to the chest}
+  - {concept: heart_rate, text: Reads the heart rate}
+  - {concept: blood_pressure, text: Measures the blood pressure}
+  - {concept: monitor, text: Attaches the monitor}
+  - {concept: anaphylaxis, text: Declares anaphylaxis}
+  - {concept: stop_trigger, text: Stops the trigger}
+  - {concept: call_help, text: Calls for help}
+  - {concept: assign_roles, text: Assigns roles}
+  - {concept: lie_flat, text: Lays the patient flat}
+  - {concept: raise_legs, text: Raises the legs}
+  - {concept: oxygen, text: Gives high-flow oxygen}
+  - concept: adrenaline
+    text: {aha: Gives adrenaline 0.3-0.5 mg IM, erc: Gives adrenaline 500 micrograms IM}
+  - {concept: iv_access, text: Gains large-bore IV access}
+  - concept: fluids
+    text: {aha: Gives 1-2 L of crystalloid, erc: Gives 500-1000 mL of crystalloid}
+  - {concept: blood_pressure, nth: 2, text: Measures the blood pressure again}
+  - {concept: salbutamol, text: Nebulises salbutamol for persisting wheeze}
+  - concept: adrenaline
+    nth: 2
+    text: {aha: Repeats IM adrenaline after 5 to 15 minutes, erc: Repeats IM adrenaline after 5 minutes}
+  - {concept: auscultation, nth: 2, text: Listens to the chest again}
+  - {concept: adrenaline_infusion, text: Starts an adrenaline infusion if refractory}
+  - {concept: intubation, text: Secures the airway if it is threatened}
+  - {concept: antihistamine, text: Gives an antihistamine once stable}
+  - {concept: tryptase, text: Sends tryptase}
+  - {concept: summarise, text: Summarises for the team}
+  - {concept: critical_care, text: Arranges critical care}
+  - {concept: document, text: Records the reaction}
+  - {concept: inform_family, text: Informs the family}
+
+treatments:
+  - concept: adrenaline
+    dose:
+      aha: {amount: 0.5, unit: mg, route: IM}
+      erc: {amount: 500, unit: micrograms, route: IM}
+    how: 0.5 mL of 1 mg/mL, into the thigh
+    preparation_s: 45
+  - concept: fluids
+    dose: {amount: {aha: 1000, erc: 500}, unit: mL, route: IV}
+    how: rapidly
+    preparation_s: 60
+    interval_s: 300
+  - concept: oxygen
+    how: high flow
+  - concept: salbutamol
+    dose: {amount: {aha: 2.5, erc: 5}, unit: mg, route: nebulised}
+    preparation_s: 60
+    interval_s: 900
+
+timers:
+  - advise: adrenaline
+    why: these are signs of anaphylaxis
+    after: [anaphylaxis, hypotension, wheeze, swelling]
+    at_most: {adrenaline: 0}
+    due_s: 0
+  - advise: adrenaline
+    why: anaphylaxis is possible, and adrenaline comes first
+    after: [anaphylaxis, rash, hypoxia, stop_trigger, oxygen, blood_pressure, auscultation, call_help]
+    at_most: {adrenaline: 0}
+    prepare_s: 0
+  - advise: adrenaline
+    why: it is repeated after 5 minutes if airway, breathing or circulation problems persist
+    after: [adrenaline]
+    resolved_by: [hypotension, wheeze, swelling]
+    prepare_s: 240
+    due_s: 300
+    until_s: 900
+  - advise: fluids
+    why: the blood pressure is low
+    after: [hypotension]
+    restart: false
+    at_least: {adrenaline: 1}
+    at_most: {fluids: 0}
+    resolved_by: [hypotension]
+    due_s: 45
+  - advise: oxygen
+    why: no oxygen has been heard
+    after: [anaphylaxis, hypoxia]
+    restart: false
+    met_by: [bag_mask]
+    at_most: {bag_mask: 0}
+    due_s: 60
+    until_s: 240
+  - advise: call_help
+    why: no call for help has been heard
+    after: [anaphylaxis, adrenaline]
+    restart: false
+    due_s: 90
+    until_s: 240
+
+course:
+  steps:
+    - order: any
+      steps:
+        - blood_pressure
+        - saturation
+        - {chance: 0.6, steps: [auscultation]}
+        - {chance: 0.6, steps: [rash]}
+        - {chance: 0.5, steps: [swelling]}
+        - {chance: 0.4, steps: [drug_chart]}
+    - anaphylaxis
+    - {order: any, steps: [stop_trigger, adrenaline, oxygen, call_help, {chance: 0.5, steps: [raise_legs]}]}
+    - order: any
+      steps: [iv_access, fluids, {chance: 0.5, steps: [auscultation]}, {chance: 0.6, steps: [salbutamol]}]
+    - times: [0, 2]
+      wait_s: 150
+      steps: [blood_pressure, adrenaline, {chance: 0.4, steps: [fluids]}]
+    - order: one
+      steps:
+        - steps: [collapse, non_shockable_arrest]
+        - steps: [{chance: 0.3, steps: [intubation]}, blood_pressure, {chance: 0.6, steps: [antihistamine]}, tryptase]
+        - steps: [auscultation, blood_pressure, {chance: 0.4, steps: [steroid]}, antihistamine, critical_care]
+        - steps: [blood_pressure, {chance: 0.5, steps: [adrenaline_infusion]}, tryptase, critical_care]

@@ -1,0 +1,126 @@
+# For simulation teaching only. No clinician has reviewed this pack.
+id: bradycardia
+title: Severe bradycardia, which can become VF or asystole
+source:
+  aha: AHA Adult Bradycardia and Cardiac Arrest Algorithms, 2020
+  erc: ERC / Resuscitation Council UK Adult Advanced Life Support, 2021
+include: [arrest]
+
+concepts:
+  high_grade_block:
+    label: high-grade heart block
+    kind: finding
+    phrases: [broad|wide complex ... block]
+
+checklist:
+  - {concept: history, text: Asks what happened}
+  - {concept: responsiveness, text: Checks the level of consciousness}
+  - {concept: monitor, text: Attaches the monitor}
+  - {concept: bradycardia, text: Declares bradycardia}
+  - {concept: saturation, text: Measures the oxygen saturation}
+  - {concept: oxygen, text: Gives oxygen}
+  - {concept: blood_pressure, text: Measures the blood pressure}
+  - {concept: adverse_signs, text: Looks for adverse signs}
+  - {concept: auscultation, text: Listens to the chest}
+  - {concept: iv_access, text: Gains IV access}
+  - {concept: ecg, text: Records a 12-lead ECG}
+  - {concept: drug_chart, text: Reviews the drugs}
+  - {concept: call_help, text: Calls for help}
+  - concept: atropine
+    text: {aha: Gives atropine 1 mg IV, erc: Gives atropine 500 micrograms IV}
+  - {concept: pads, text: Attaches the pads}
+  - {concept: blood_pressure, nth: 2, text: Measures the blood pressure again}
+  - {concept: atropine, nth: 2, text: Repeats atropine after 3 to 5 minutes}
+  - {concept: pacing, text: Paces if atropine fails}
+  - {concept: confirm_capture, text: Confirms capture by the pulse}
+  - {concept: pulse_check, text: Checks for a pulse}
+  - {concept: compressions, text: Starts compressions in arrest}
+  - {concept: assign_roles, text: Assigns roles}
+  - {concept: bag_mask, text: Ventilates}
+  - {concept: defib_charge, text: Charges the defibrillator for VF}
+  - {concept: stand_clear, text: Clears the patient}
+  - {concept: shock, text: Shocks VF}
+  - {concept: compressions, nth: 2, text: Resumes compressions}
+  - {concept: rhythm_check, text: Checks the rhythm after two minutes}
+  - {concept: adrenaline, text: Gives adrenaline 1 mg IV/IO in arrest}
+  - {concept: amiodarone, text: Gives amiodarone 300 mg IV/IO after shock 3}
+  - {concept: intubation, text: Secures the airway}
+  - {concept: reversible_causes, text: Reviews the reversible causes}
+  - {concept: rosc, text: Recognises the return of circulation}
+  - {concept: expert_advice, text: Involves cardiology}
+  - {concept: critical_care, text: Arranges critical care}
+
+treatments:
+  - concept: atropine
+    dose:
+      aha: {amount: 1, unit: mg, route: IV}
+      erc: {amount: 500, unit: micrograms, route: IV}
+    preparation_s: 30
+  - concept: pads
+    preparation_s: 30
+  - concept: pacing
+    how: at 60-80 a minute, and confirm capture by the pulse
+    preparation_s: 90
+  - concept: blood_pressure
+
+never:
+  aha: []
+  erc:
+    - concept: atropine
+      finding: high_grade_block
+      why: atropine is avoided in broad-complex high-grade block
+
+timers:
+  - advise: atropine
+    why: the heart rate is slow
+    after: [bradycardia, slow_pulse]
+    at_most: {atropine: 0, pacing: 0}
+    resolved_by: [bradycardia, slow_pulse]
+    prepare_s: 0
+  - advise: atropine
+    why: bradycardia with a low blood pressure
+    after: [bradycardia, hypotension]
+    at_least: {bradycardia: 1, hypotension: 1}
+    at_most: {atropine: 0, pacing: 0}
+    resolved_by: [bradycardia, slow_pulse, hypotension]
+    due_s: 0
+  - advise: atropine
+    why: it is repeated every 3 to 5 minutes while the bradycardia persists
+    after: [atropine]
+    at_most: {pacing: 0}
+    resolved_by: [bradycardia, slow_pulse, hypotension]
+    prepare_s: 150
+    until_s: 330
+  - advise: pacing
+    why: two doses of atropine have been given
+    after: [atropine]
+    at_least: {atropine: 2}
+    resolved_by: [bradycardia, slow_pulse, hypotension]
+    prepare_s: 30
+  - advise: blood_pressure
+    why: it decides whether the bradycardia needs treating
+    after: [bradycardia]
+    restart: false
+    at_most: {blood_pressure: 0}
+    due_s: 45
+    until_s: 180
+
+course:
+  steps:
+    - bradycardia
+    - order: any
+      steps:
+        - oxygen
+        - blood_pressure
+        - {chance: 0.5, steps: [iv_access]}
+        - {chance: 0.4, steps: [saturation]}
+        - {chance: 0.3, steps: [ecg]}
+        - {chance: 0.3, steps: [auscultation]}
+    - atropine
+    - {order: any, steps: [pads, {chance: 0.4, steps: [call_help]}, {chance: 0.3, steps: [fluids]}]}
+    - {times: [0, 1], wait_s: 140, steps: [blood_pressure, atropine]}
+    - order: one
+      steps:
+        - steps: [pacing, pulse_check, blood_pressure, expert_advice]
+        - steps: [collapse, shockable_arrest]
+        - steps: [collapse, non_shockable_arrest]

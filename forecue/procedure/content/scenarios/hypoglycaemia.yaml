@@ -1,0 +1,108 @@
+# For simulation teaching only. No clinician has reviewed this pack.
+id: hypoglycaemia
+title: Severe hypoglycaemia after surgery
+source:
+  aha: US diabetes guidance, with the AHA 2020 guidelines for arrest
+  erc: UK hospital hypoglycaemia guidance 2021, with the ERC / Resuscitation Council UK 2021 guidelines for arrest
+include: [arrest]
+diagnosis: hypoglycaemia
+
+checklist:
+  - {concept: history, text: Asks what happened}
+  - {concept: responsiveness, text: Checks for a response}
+  - {concept: unresponsive, text: Notices the reduced consciousness}
+  - {concept: sweating, text: Notices the sweating}
+  - {concept: call_help, text: Calls for help}
+  - {concept: assign_roles, text: Assigns roles}
+  - {concept: airway_check, text: Assesses the airway}
+  - {concept: open_airway, text: Opens the airway}
+  - {concept: recovery_position, text: Positions the patient safely}
+  - {concept: respiratory_rate, text: Counts the respiratory rate}
+  - {concept: saturation, text: Measures the oxygen saturation}
+  - {concept: oxygen, text: Gives oxygen}
+  - {concept: auscultation, text: Listens to the chest}
+  - {concept: monitor, text: Attaches the monitor}
+  - {concept: pulse_check, text: Checks the pulse}
+  - {concept: blood_pressure, text: Measures the blood pressure}
+  - {concept: pupils, text: Checks the pupils}
+  - {concept: temperature, text: Measures the temperature}
+  - {concept: glucose_check, text: Measures the blood glucose}
+  - concept: hypoglycaemia
+    text: {aha: Finds a glucose under 70 mg/dL, erc: Finds a glucose under 4.0 mmol/L}
+  - {concept: drug_chart, text: Reviews the insulin given}
+  - {concept: stop_insulin, text: Stops any insulin infusion}
+  - {concept: iv_access, text: Gains IV access}
+  - concept: glucose
+    text: {aha: Gives dextrose 10-25 g IV, erc: Gives 100 mL of 20% or 200 mL of 10% glucose IV}
+  - {concept: glucagon, text: Gives glucagon 1 mg IM if there is no IV access}
+  - {concept: bloods, text: Sends blood tests}
+  - {concept: responsiveness, nth: 2, text: Checks the level of consciousness again}
+  - concept: glucose_check
+    nth: 2
+    text: {aha: Measures the glucose again after 15 minutes, erc: Measures the glucose again after 10 minutes}
+  - {concept: glucose, nth: 2, text: Repeats glucose if it is still low}
+  - {concept: blood_pressure, nth: 2, text: Measures the blood pressure again}
+  - {concept: carbohydrate, text: Gives long-acting carbohydrate once awake}
+  - {concept: observation, text: Plans further glucose checks}
+  - {concept: expert_advice, text: Involves the diabetes team}
+  - {concept: summarise, text: Summarises for the team}
+  - {concept: document, text: Records the event}
+
+treatments:
+  - concept: glucose
+    dose: {amount: {aha: 25, erc: 20}, unit: g, route: IV}
+    how:
+      aha: as 50 mL of 50%
+      erc: as 100 mL of 20% or 200 mL of 10%, over 15 minutes
+    preparation_s: 60
+    interval_s: 300
+  - concept: glucose_check
+    preparation_s: 30
+
+timers:
+  - advise: glucose_check
+    why: low glucose can cause these signs
+    after: [unresponsive, sweating, seizure]
+    restart: false
+    at_most: {glucose_check: 0}
+    due_s: 30
+  - advise: glucose
+    why: the blood glucose is low
+    after: [hypoglycaemia]
+    resolved_by: [hypoglycaemia]
+    at_most: {glucose: 0}
+    prepare_s: 0
+    due_s: 0
+  - advise: glucose
+    why: the blood glucose is still low
+    after: [glucose_check]
+    at_least: {glucose: 1, hypoglycaemia: 2}
+    resolved_by: [hypoglycaemia]
+    prepare_s: 0
+    until_s: 180
+  - advise: glucose_check
+    why:
+      aha: 15 minutes have passed since treatment
+      erc: 10 minutes have passed since treatment
+    after: [glucose, glucagon]
+    due_s: {aha: 900, erc: 600}
+    until_s: 1500
+
+course:
+  steps:
+    - {order: any, steps: [responsiveness, {chance: 0.6, steps: [sweating]}, {chance: 0.5, steps: [pulse_check]}]}
+    - order: any
+      steps:
+        - call_help
+        - blood_pressure
+        - {chance: 0.7, steps: [oxygen]}
+        - {chance: 0.6, steps: [pupils]}
+        - {chance: 0.5, steps: [saturation]}
+    - glucose_check
+    - hypoglycaemia
+    - {order: any, steps: [{chance: 0.6, steps: [iv_access]}, {chance: 0.4, steps: [stop_insulin]}]}
+    - {chance: 0.1, steps: [glucagon, iv_access]}
+    - glucose
+    - {chance: 0.4, wait_s: 600, steps: [glucose_check, hypoglycaemia, glucose]}
+    - {wait_s: 600, steps: [glucose_check]}
+    - {order: any, steps: [blood_pressure, {chance: 0.5, steps: [carbohydrate]}, observation]}

@@ -1,0 +1,1 @@
+"""From an utterance to the concepts that it names, and what it says of each."""

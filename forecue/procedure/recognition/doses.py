@@ -1,0 +1,47 @@
+"""Reads the dose, or the measured value, that is spoken with a concept."""
+
+from collections.abc import Sequence
+
+from forecue.procedure.recognition.numbers import UNITS
+from forecue.procedure.recognition.words import NUMBER, Word
+from forecue.procedure.values import Dose, Route
+
+_SPELLINGS: dict[Route, str] = {
+    "IV": "iv intravenous intravenously",
+    "IO": "io intraosseous",
+    "IM": "im intramuscular intramuscularly thigh deltoid",
+    "nasal": "nasal nasally intranasal intranasally nostril",
+    "nebulised": "neb nebs nebulised nebulized nebuliser nebulizer nebulise nebulize",
+    "oral": "oral orally po mouth",
+}
+ROUTES: dict[str, Route] = {w: route for route, forms in _SPELLINGS.items() for w in forms.split()}
+_COUNTED = frozenset(
+    "percent minute minutes second seconds hours times in gauge puffs amp amps dose doses "
+    "more shock shocks".split()
+)
+_NOT_AMOUNTS_AFTER = frozenset(("at", "number", "in", "d", "dee", "over", "bed", "round"))
+_TALK_OF_DOSES = frozenset(
+    "of dose doses amp amps ampoule bolus push same again percent via by per kilo half and or "
+    "left right now ok okay yes yeah full whole other".split()
+)
+
+
+def is_dose_word(word: str) -> bool:
+    return word == NUMBER or word in UNITS or word in ROUTES or word in _TALK_OF_DOSES
+
+
+def read_dose(said: Sequence[Word], near: int) -> Dose | None:
+    """Read the amount nearest to a position, preferring one with a unit, and any route."""
+    texts = ["", *(word.text for word in said), ""]
+    amounts = [
+        (texts[at + 2] not in UNITS, abs(at - near), word.value, UNITS.get(texts[at + 2]))
+        for at, word in enumerate(said)
+        if word.value and texts[at + 2] not in _COUNTED and texts[at] not in _NOT_AMOUNTS_AFTER
+    ]
+    *_, amount, unit = min(amounts, key=lambda found: found[:2], default=(None, None))
+    route = next((ROUTES[text] for text in texts if text in ROUTES), None)
+    return Dose(amount=amount, unit=unit, route=route) if amount or route else None
+
+
+def read_value(said: Sequence[Word]) -> float | None:
+    return next((word.value for word in said if word.value is not None), None)

@@ -1,0 +1,134 @@
+"""Turns an utterance, or the label of a logged action, into mentions of a scenario's concepts."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import takewhile
+
+from forecue.procedure.concepts import Concept
+from forecue.procedure.events import ActionReported, InputUnderstood, Mention, Reply, SpeechHeard
+from forecue.procedure.recognition.clauses import Clause, clauses
+from forecue.procedure.recognition.doses import read_dose, read_value
+from forecue.procedure.recognition.replies import reply_in
+from forecue.procedure.recognition.spotting import Spotter
+from forecue.procedure.recognition.status import Verdict, unreal_clauses, verdicts
+from forecue.procedure.recognition.words import Word, words
+from forecue.procedure.scenario import Scenario
+
+
+class Interpreter:
+    def __init__(self, concepts: Mapping[str, Concept]) -> None:
+        self._concepts = concepts
+        self._spotter = Spotter(concepts)
+        self._by_label = {_spaced(concept.label): name for name, concept in concepts.items()}
+        self._by_label |= {_spaced(name): name for name in concepts}
+
+    def understand(self, event: SpeechHeard | ActionReported) -> InputUnderstood:
+        if isinstance(event, ActionReported):
+            return InputUnderstood(
+                time_s=event.time_s,
+                evidence=event.evidence or event.concept,
+                mentions=self._reported(event),
+                spoken=False,
+            )
+        parts = self.clauses(event.text)
+        mentions, reply = self._mentions(parts), _reply(parts)
+        return InputUnderstood(
+            time_s=event.time_s, evidence=event.text, mentions=mentions, reply=reply
+        )
+
+    def mentions(self, text: str) -> tuple[Mention, ...]:
+        """Return each concept that the text names, once."""
+        return self._mentions(self.clauses(text))
+
+    def clauses(self, text: str) -> list[Clause]:
+        said = self._spotter.sounds.mend(words(text))
+        return clauses(said, self._spotter.spot(said))
+
+    def _mentions(self, parts: Sequence[Clause]) -> tuple[Mention, ...]:
+        found: dict[str, Mention] = {}
+        for mention in (each for verdict in verdicts(parts) for each in _yielded(verdict)):
+            earlier = found.get(mention.concept)
+            if earlier is None or self._overrides(mention, earlier):
+                found[mention.concept] = mention
+        return tuple(found.values())
+
+    def _overrides(self, later: Mention, earlier: Mention) -> bool:
+        """Whether the later of two statements about one concept is the one that counts."""
+        if later.status in ("mentioned", earlier.status):
+            return later.note == "allergy"
+        if self._concepts[later.concept].kind == "finding":
+            return True
+        return earlier.status != "done" and (earlier.status, later.status) != ("prepare", "negated")
+
+    def _reported(self, event: ActionReported) -> tuple[Mention, ...]:
+        """Read a label such as ``Give epi`` or ``attach_defib_pads``. An unknown one is kept."""
+        label = _spaced(event.concept)
+        named = () if label in self._by_label else self.mentions(label)
+        return tuple(
+            Mention(
+                concept=mention.concept,
+                # A log's labels are often imperatives, and still record what was done.
+                status=mention.status if _qualifies(mention) else event.status,
+                dose=event.dose or mention.dose,
+                note=mention.note,
+            )
+            for mention in named
+            or [Mention(concept=self._by_label.get(label, event.concept), status=event.status)]
+        )
+
+
+@lru_cache(maxsize=64)
+def interpreter_for(scenario: Scenario) -> Interpreter:
+    return Interpreter(scenario.concepts)
+
+
+def _qualifies(mention: Mention) -> bool:
+    return mention.status in ("prepare", "negated", "mentioned")
+
+
+def _spaced(label: str) -> str:
+    return re.sub(r"[\s_-]+", " ", label).strip().lower()
+
+
+def _yielded(verdict: Verdict) -> Iterator[Mention]:
+    """Yield a verdict's own mention, then those that it implies or shows."""
+    spot, status = verdict.spot, verdict.status
+    concept = spot.concept
+    said, at = _own_words(verdict)
+    dose = read_dose(said, at) if concept.kind == "drug" and status != "mentioned" else None
+    yield Mention(concept=spot.name, status=status, dose=dose, note=verdict.note)
+    for name in concept.implies:
+        # A pulse that is there has been checked, as much as one that is not.
+        found = concept.kind == "finding" and spot.form == "absent" and status == "negated"
+        yield Mention(concept=name, status="done" if found else status)
+    if concept.reading and status == "done" and (value := read_value(said[at:])) is not None:
+        shown = concept.reading.shows(value)
+        yield Mention(concept=concept.reading.finding, status="done" if shown else "negated")
+
+
+def _own_words(verdict: Verdict) -> tuple[list[Word], int]:
+    """Return the words that can hold a concept's numbers, and its place among them."""
+    spot, clause = verdict.spot, verdict.clause
+    texts = [word.text for word in clause.words]
+    at, first, last = spot.start - clause.start, 0, len(texts)
+    if len({each.name for each in clause.spots}) > 1:
+        lists = [i for i, text in enumerate(texts) if text in ("and", "or", "plus")]
+        first = max((i for i in lists if i < at), default=first)
+        last = min((i for i in lists if i > at), default=last)
+    said = clause.words[first:last]
+    if last == len(texts):
+        for later in takewhile(lambda each: each.link == ",", verdict.tail):
+            said += later.words
+    return said, at - first
+
+
+def _reply(parts: Iterable[Clause]) -> Reply | None:
+    """Return a reply that comes before any concept. After one, "it" means that concept."""
+    parts = list(parts)
+    for clause, unreal in zip(parts, unreal_clauses(parts), strict=True):
+        if clause.spots:
+            break
+        if not unreal and (reply := reply_in(clause)):
+            return reply
+    return None

@@ -1,0 +1,122 @@
+"""The state of a procedure, and ``evolve``, which folds events into it."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from forecue.procedure.events import (
+    ActionRecorded,
+    AdviceKind,
+    AdvisoryClosed,
+    AdvisoryIssued,
+    AdvisoryWithheld,
+    AnyEvent,
+    Options,
+    SessionEnded,
+    SessionStarted,
+    StepsPredicted,
+)
+from forecue.procedure.patient import Patient, patient_after
+from forecue.procedure.scenario import Scenario
+
+# An order takes this long to carry out. Unconfirmed after that, it may have been carried out.
+ORDER_GRACE_S = 45
+
+AdviceKey = tuple[str, AdviceKind]
+Key = TypeVar("Key")
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """An order that nobody has confirmed."""
+
+    first: ActionRecorded
+    latest: ActionRecorded  # its read-back, or the order said again
+
+
+@dataclass(frozen=True, slots=True)
+class Procedure:
+    scenario: Scenario
+    options: Options
+    clock_s: float = 0
+    ended: bool = False
+    history: tuple[ActionRecorded, ...] = ()  # the patient's facts, in time order
+    patient: Patient = field(default_factory=Patient)
+    orders: Mapping[str, Order] = field(default_factory=dict)
+    lapsed: tuple[Order, ...] = ()  # never confirmed, and since ordered anew
+    topic: ActionRecorded | None = None  # what "it" refers to
+    allergies: frozenset[str] = frozenset()
+    prediction: StepsPredicted | None = None
+    outdated: bool = False  # whether an action has come since the prediction
+    standing: Mapping[AdviceKey, AdvisoryIssued] = field(default_factory=dict)
+    withheld: Mapping[AdviceKey, str] = field(default_factory=dict)
+
+
+def begin(started: SessionStarted) -> Procedure:
+    return Procedure(started.scenario, started.options)
+
+
+def evolve(state: Procedure, event: AnyEvent) -> Procedure:
+    """Return the state after one event. Reads no clock and no file."""
+    if event.time_s > state.clock_s:
+        state = replace(state, clock_s=event.time_s)
+    match event:
+        case ActionRecorded():
+            return _with_fact(_with_request(state, event), event)
+        case StepsPredicted():
+            return replace(state, prediction=event, outdated=False)
+        case AdvisoryIssued():
+            key = event.concept, event.kind
+            standing = {**state.standing, key: event}
+            return replace(state, standing=standing, withheld=_without(state.withheld, key))
+        case AdvisoryWithheld():
+            withheld = {**state.withheld, (event.concept, event.kind): event.rule}
+            return replace(state, withheld=withheld)
+        case AdvisoryClosed():
+            return replace(state, standing=_without(state.standing, (event.concept, event.kind)))
+        case SessionEnded():
+            return replace(state, ended=True)
+    return state
+
+
+def _with_request(state: Procedure, action: ActionRecorded) -> Procedure:
+    """Open, renew or close the order for this concept."""
+    name, order = action.concept, state.orders.get(action.concept)
+    if action.note == "allergy":
+        return replace(state, allergies=state.allergies | {name})
+    if state.scenario.concept(name).kind == "finding":
+        return state
+    orders, lapsed = state.orders, state.lapsed
+    if action.status == "ordered":
+        if order and action.ordered_s is None:
+            lapsed = (*lapsed, order)
+        first = order.first if order and action.ordered_s is not None else action
+        orders = {**orders, name: Order(first, action)}
+    elif order and action.status == "negated" and action.note == "not_yet":
+        orders = {**orders, name: Order(order.first, action)}
+    elif order and action.status in ("done", "negated") and action.time_s >= order.first.time_s:
+        orders = _without(orders, name)
+        if action.ordered_s is None:
+            lapsed = (*lapsed, order)
+    topic = state.topic if action.status == "done" else action
+    return replace(state, orders=orders, lapsed=lapsed, topic=topic)
+
+
+def _with_fact(state: Procedure, action: ActionRecorded) -> Procedure:
+    absent = action.status == "negated" and state.scenario.concept(action.concept).kind == "finding"
+    if action.status != "done" and not absent:
+        return state
+    # A late event takes its place in time, so that an old "VF" cannot undo a newer "ROSC".
+    at = bisect_right(state.history, action.time_s, key=lambda earlier: earlier.time_s)
+    history = (*state.history[:at], action, *state.history[at:])
+    patient = state.patient.after(action) if at == len(state.history) else patient_after(history)
+    if absent:
+        return replace(state, history=history, patient=patient)
+    withheld = {key: rule for key, rule in state.withheld.items() if key[0] != action.concept}
+    return replace(state, history=history, patient=patient, withheld=withheld, outdated=True)
+
+
+def _without(mapping: Mapping[Key, Item], key: Key) -> dict[Key, Item]:
+    return {other: item for other, item in mapping.items() if other != key}
