@@ -1,0 +1,125 @@
+"""Opens a SQLite or PostgreSQL database, and brings its tables up to this release."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import sqlalchemy as sa
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+
+from forecue.errors import ForecueError
+from forecue.store.tables import REVISION
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+LOCK_WAIT_S = 30
+_MIGRATION_LOCK = 0x666F7265637565  # "forecue"
+
+
+class DatabaseError(ForecueError):
+    """The database cannot be reached, read or written. Trying again may help."""
+
+
+class ConflictError(ForecueError):
+    """Another writer appended to a session first. Load it again before going on."""
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        try:
+            self._engine = _create_engine(sa.make_url(url))
+        except (ArgumentError, ValueError):
+            raise ForecueError(
+                "The database must be a URL such as sqlite:///sessions.db or "
+                "postgresql://user@host/forecue. Check FORECUE_DATABASE."
+            ) from None
+        except OSError as error:
+            raise DatabaseError(f"Cannot create {error.filename}: {error.strerror}.") from None
+        url_shown = self._engine.url.set(query={}).render_as_string(hide_password=True)
+        self.name = (self._engine.url.database if self.is_sqlite else None) or url_shown
+        self._migrate()
+
+    @property
+    def is_sqlite(self) -> bool:
+        return self._engine.dialect.name == "sqlite"
+
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        """Yield a connection that sees the database as it was at one moment."""
+        with self._explained(), self._engine.connect() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        """Yield a transaction that is on disk once the block ends, or leaves no trace."""
+        with self._explained(), self._engine.begin() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except IntegrityError:
+            raise ConflictError("Another process wrote to this session first.") from None
+        except DBAPIError as error:
+            # Only the first line: the rest can quote the statement, and so what was said.
+            cause = str(error.orig).strip().partition("\n")[0]
+            raise DatabaseError(f"The database {self.name} cannot be used: {cause}.") from None
+
+    def _migrate(self) -> None:
+        with self.reading() as connection:
+            found = _revision(connection)
+        if found == REVISION:
+            return
+        from alembic import command, config, script  # slow to import, and rarely needed
+
+        setup = config.Config()
+        setup.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        known = {each.revision for each in script.ScriptDirectory(MIGRATIONS).walk_revisions()}
+        if found is not None and found not in known:
+            raise ForecueError(
+                f"The database {self.name} was written by a newer release of forecue (its format "
+                f"is {found}; this one reads up to {REVISION}). Upgrade forecue. "
+                "Nothing was changed."
+            )
+        if self.is_sqlite:
+            with self._explained(), self._engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        with self.writing() as connection:
+            if not self.is_sqlite:
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            setup.attributes["connection"] = connection
+            command.upgrade(setup, "head")
+
+
+def _create_engine(url: sa.URL) -> sa.Engine:
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return sa.create_engine(url.set(drivername="postgresql+psycopg"), hide_parameters=True)
+    if url.get_backend_name() != "sqlite":
+        raise ValueError(url.get_backend_name())
+    if url.database not in (None, "", ":memory:"):
+        path = Path(str(url.database)).expanduser()
+        url = url.set(database=str(path))
+        if not path.exists():  # it will hold what people said, so it is its owner's alone
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.touch(mode=0o600)
+    # The driver's own transactions leave reads and DDL out, so `Database` begins them itself.
+    options = {"timeout": LOCK_WAIT_S, "isolation_level": None}
+    engine = sa.create_engine(url, connect_args=options, hide_parameters=True)
+    sa.event.listen(engine, "connect", lambda raw, _: raw.execute("PRAGMA synchronous = FULL"))
+    return engine
+
+
+def _revision(connection: sa.Connection) -> str | None:
+    if not sa.inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    return revision
