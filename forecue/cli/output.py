@@ -1,6 +1,7 @@
 """What every command shares on its way out: the ``--json`` flag, printing and progress."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ import typer
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.table import Table
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
@@ -25,6 +27,32 @@ def console(*, stderr: bool = False) -> "Console":
 
 def print_json(document: object) -> None:
     sys.stdout.write(json.dumps(document, indent=2, allow_nan=False) + "\n")
+
+
+def plain(text: str) -> str:
+    """Return users' text without the control characters that would drive the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+def clock(time_s: float) -> str:
+    minutes, seconds = divmod(int(time_s), 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def table(title: str | None, *headings: str) -> "Table":
+    from rich.box import SIMPLE_HEAD
+    from rich.table import Column, Table
+
+    return Table(
+        *(Column(heading, overflow="fold") for heading in headings),
+        title=title,
+        title_justify="left",
+        title_style="bold",
+        min_width=len(title or ""),
+        box=SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+    )
 
 
 @contextmanager

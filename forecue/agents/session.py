@@ -1,0 +1,117 @@
+"""One open session: calls the interpreter and the model around ``decide``, and keeps the result."""
+
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+
+from forecue.errors import ForecueError
+from forecue.models.anticipator.model import Anticipator
+from forecue.procedure.decisions import ENGINE_VERSION, decide
+from forecue.procedure.events import (
+    ActionReported,
+    AnyEvent,
+    ClockTicked,
+    Input,
+    SessionEnded,
+    SessionStarted,
+    SpeechHeard,
+    StartRequested,
+    StepsPredicted,
+)
+from forecue.procedure.recognition.interpreter import interpreter_for
+from forecue.procedure.scenario import Scenario
+from forecue.procedure.state import Procedure, begin, evolve
+from forecue.procedure.traces import Step
+from forecue.store.rows import Record
+
+MAX_EVENTS = 200_000
+LEAST_LOGGED = 0.05  # probabilities below this would only fill the log
+
+Models = Callable[[Scenario], Anticipator]
+
+
+class SessionFullError(ForecueError):
+    """A session has reached ``MAX_EVENTS``. Only its end can still be logged."""
+
+
+class Session:
+    def __init__(self, session: str, models: Models, past: Iterable[Record] = ()) -> None:
+        self.id = session
+        self.state: Procedure | None = None
+        self._models = models
+        self._length = 0
+        self._input_ids: set[str | None] = set()
+        self._early: list[Input] = []  # inputs that came before the start
+        for record in past:
+            self._remember(record)
+
+    def handle(self, message: StartRequested | Input, input_id: str | None = None) -> list[Record]:
+        """Return the records that a message adds to the log: none, if it was handled before."""
+        if (input_id is not None and input_id in self._input_ids) or self._is_moot(message):
+            return []
+        if self._length >= MAX_EVENTS and not isinstance(message, SessionEnded):
+            raise SessionFullError(f"A session can hold at most {MAX_EVENTS:,} events.")
+        if isinstance(message, StartRequested):
+            return self._start(message, input_id)
+        return self._log(message, input_id) + self._understand(message)
+
+    def _is_moot(self, message: StartRequested | Input) -> bool:
+        """Whether it is a second start, a second end or a tick that moves no clock."""
+        if self.state is None:
+            return False
+        if isinstance(message, ClockTicked):
+            return self.state.ended or message.time_s <= self.state.clock_s
+        ends_again = isinstance(message, SessionEnded) and self.state.ended
+        return ends_again or isinstance(message, StartRequested)
+
+    def _start(self, request: StartRequested, input_id: str | None) -> list[Record]:
+        started = SessionStarted(
+            time_s=0,
+            scenario=request.scenario,
+            options=request.options,
+            engine=ENGINE_VERSION,
+            model=self._models(request.scenario).digest,
+            started_at=datetime.now(UTC),
+            title=request.title,
+        )
+        early, records = self._early, self._log(started, input_id)
+        for message in early:
+            ends = isinstance(message, SessionEnded)
+            records += self.handle(message) if ends else self._understand(message)
+        return records
+
+    def _understand(self, message: Input) -> list[Record]:
+        if self.state is None or not isinstance(message, SpeechHeard | ActionReported):
+            return []
+        understood = interpreter_for(self.state.scenario).understand(message)
+        if not (understood.mentions or understood.reply):
+            return []
+        records = self._log(understood)
+        if self.state.outdated and not self.state.ended:
+            records += self._log(self._predict(self.state))
+        return records
+
+    def _predict(self, state: Procedure) -> StepsPredicted:
+        history = [Step(a.concept, a.time_s) for a in state.history if a.status == "done"]
+        within_k = self._models(state.scenario).within(history, state.options.k)
+        least = min(LEAST_LOGGED, state.options.tau)
+        likely = {name: round(p, 4) for name, p in within_k.items() if p >= least}
+        return StepsPredicted(time_s=state.clock_s, within_k=likely)
+
+    def _log(self, event: AnyEvent, input_id: str | None = None) -> list[Record]:
+        """Add an event, and all that ``decide`` derives from it."""
+        decided = decide(self.state, event) if self.state else []
+        records = [Record(self.id, self._length, event, input_id)]
+        records += (Record(self.id, self._length + i, e) for i, e in enumerate(decided, 1))
+        for record in records:
+            self._remember(record)
+        return records
+
+    def _remember(self, record: Record) -> None:
+        self._length += 1
+        self._input_ids.add(record.input_id)
+        if isinstance(record.event, SessionStarted):
+            self.state, self._early = begin(record.event), []
+        elif self.state:
+            self.state = evolve(self.state, record.event)
+        elif isinstance(record.event, Input):
+            self._early.append(record.event)

@@ -1,0 +1,32 @@
+"""The ``forecue`` command."""
+
+import sys
+
+import typer
+
+from forecue.cli import evaluate, kafka, live, replay, scenario, sessions, train
+from forecue.errors import ForecueError
+
+app = typer.Typer(
+    help="Listens to a medical simulation, ticks the checklist and says what to prepare next.\n\n"
+    "For training and research. It is not a medical device.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # its tracebacks show local values, such as what was said
+)
+app.add_typer(replay.app)
+app.add_typer(live.app)
+app.add_typer(kafka.app)
+app.add_typer(sessions.app, name="sessions")
+app.add_typer(scenario.app, name="scenario")
+app.add_typer(train.app, name="train")
+app.add_typer(evaluate.app, name="evaluate")
+
+
+def main() -> None:
+    try:
+        app()
+    except ForecueError as error:
+        sys.exit(f"forecue: {error}")
+    except OSError as error:
+        sys.exit(f"forecue: {error.filename or 'the system'}: {error.strerror or error}.")

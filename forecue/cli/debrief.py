@@ -1,0 +1,88 @@
+"""Prints a session: its timeline, its checklist and the lead time of each advisory."""
+
+from collections.abc import Iterator
+
+from rich.table import Table
+from rich.text import Text
+
+from forecue.cli.output import clock, console, plain, print_json, table
+from forecue.procedure.summary import Action, Advisory, Summary
+
+_STATUS = {
+    "done": ("✓", "green"),
+    "ordered": ("ordered, not confirmed", "yellow"),
+    "prepare": ("being prepared", "dim"),
+    "negated": ("no", "dim"),
+}
+ADVICE_STYLE = {"prepare": "cyan", "due": "bold magenta"}
+
+
+def print_session(summary: Summary, *, as_json: bool) -> None:
+    if as_json:
+        print_json(summary.model_dump(mode="json"))
+        return
+    out = console()
+    length = clock(summary.duration_s) + ("" if summary.ended else ", not ended")
+    facts = summary.title, f"{summary.scenario} ({summary.guideline.upper()})", length
+    out.print(f"Session {summary.session}", style="bold")
+    out.print(plain(" · ".join(filter(None, facts))))
+    for part in (_timeline(summary), _checklist(summary), _advisories(summary)):
+        out.print()
+        out.print(part)
+
+
+def describe(action: Action) -> Text:
+    mark, style = _STATUS.get(action.status, ("spoken of", "dim"))
+    what = plain(f"{action.label} {action.dose}" if action.dose else action.label)
+    return Text(f"{mark} {what}" if action.status == "done" else f"{what}: {mark}", style)
+
+
+def _timeline(summary: Summary) -> Table | str:
+    rows = sorted(_moments(summary), key=lambda row: row[0])
+    if not rows:
+        return "No action of this scenario was heard."
+    timeline = table("Timeline", "Time", "Task or advice", "Evidence or reason")
+    for time_s, what, evidence in rows:
+        timeline.add_row(clock(time_s), what, Text(plain(evidence), "dim"))
+    return timeline
+
+
+def _moments(summary: Summary) -> Iterator[tuple[float, Text, str]]:
+    for action in summary.actions:
+        if action.status != "mentioned":
+            yield action.time_s, describe(action), action.evidence
+    for advisory in summary.advisories:
+        text = Text(f"► {plain(advisory.text)}", ADVICE_STYLE[advisory.kind])
+        yield advisory.time_s, text, f"{advisory.source}: {advisory.why}"
+    for change in summary.microphone:
+        yield change.time_s, Text(f"microphone {change.state}", "red"), ""
+
+
+def _checklist(summary: Summary) -> Table:
+    ticked = sum(tick.time_s is not None for tick in summary.checklist)
+    checklist = table(f"Checklist: {ticked} of {len(summary.checklist)} heard", "Time", "Item")
+    for tick in summary.checklist:
+        if tick.time_s is None:
+            checklist.add_row("not heard", plain(tick.text), style="dim")
+        else:
+            checklist.add_row(Text(f"✓ {clock(tick.time_s)}", "green"), plain(tick.text))
+    return checklist
+
+
+def _advisories(summary: Summary) -> Table | str:
+    if not summary.advisories:
+        return "No advice was issued."
+    met = sum(advisory.lead_s is not None for advisory in summary.advisories)
+    title = f"Advice: {met} of {len(summary.advisories)} followed"
+    advice = table(title, "Time", "Advisory", "Source", "Lead time")
+    for each in summary.advisories:
+        advice.add_row(clock(each.time_s), plain(each.text), each.source, _outcome(each))
+    return advice
+
+
+def _outcome(advisory: Advisory) -> str:
+    if advisory.lead_s is not None:
+        return clock(advisory.lead_s)
+    if advisory.until_s is None:
+        return "still standing"
+    return f"withdrawn at {clock(advisory.until_s)}"

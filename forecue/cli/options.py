@@ -1,0 +1,148 @@
+"""Groups of options that several commands share."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, fields, is_dataclass
+from functools import wraps
+from inspect import Parameter, signature
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from forecue.formats.columns import Columns, DateOrder, DecimalMark, Kind, TimeFormat
+
+if TYPE_CHECKING:
+    from forecue.procedure.events import Options, StartRequested
+    from forecue.procedure.scenario import Scenario
+
+DatabaseOption = Annotated[
+    str | None,
+    typer.Option(help="A SQLite or PostgreSQL URL.", show_default="FORECUE_DATABASE"),
+]
+DeviceOption = Annotated[
+    Literal["auto", "cpu", "cuda"] | None,
+    typer.Option(help="What to compute on.", show_default="auto"),
+]
+GuidelineOption = Annotated[
+    Literal["aha", "erc"] | None, typer.Option(case_sensitive=False, show_default="aha")
+]
+SCENARIO_HELP = "An id from `forecue scenario list`, or the path of a .yaml pack."
+ScenarioOption = Annotated[str, typer.Option("--scenario", "-s", help=SCENARIO_HELP)]
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """Show each dataclass parameter of a command to Typer as its fields, and build it again."""
+    own = signature(command).parameters
+    groups: dict[str, Any] = {
+        name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)
+    }
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        built = {
+            name: group(**{field.name: given.pop(field.name) for field in fields(group)})
+            for name, group in groups.items()
+        }
+        command(**given, **built)
+
+    flat = [
+        parameter.replace(kind=Parameter.KEYWORD_ONLY)
+        for name, p in own.items()
+        for parameter in (signature(groups[name]).parameters.values() if name in groups else [p])
+    ]
+    run.__signature__ = signature(command).replace(parameters=flat)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return run
+
+
+def _option(panel: str, text: str, *names: str, **settings: Any) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel=panel, **settings)
+
+
+@dataclass(frozen=True)
+class AdviceOptions:
+    guideline: GuidelineOption = None
+    mode: Annotated[
+        Literal["coach", "silent", "exam"] | None,
+        _option("Advice", "Who sees advice during the session.", show_default="coach"),
+    ] = None
+    tau: Annotated[
+        float | None,
+        _option("Advice", "The model advises above this probability.", show_default="0.75"),
+    ] = None
+    k: Annotated[
+        int | None,
+        _option("Advice", "Steps that the model looks ahead.", "--k", "-k", show_default="2"),
+    ] = None
+
+    def scenario(self, name_or_path: str) -> "Scenario":
+        from forecue.procedure.packs import DEFAULT_GUIDELINE, load_scenario
+
+        return load_scenario(name_or_path, self.guideline or DEFAULT_GUIDELINE)
+
+    def start(
+        self, scenario: "Scenario", title: str, usual: "Options | None" = None
+    ) -> "StartRequested":
+        """Ask for a session with these options, and the usual ones where none was given."""
+        from pydantic import ValidationError
+
+        from forecue.errors import ForecueError
+        from forecue.procedure.events import Options, StartRequested
+
+        given = {name: v for name, v in asdict(self).items() if v is not None}
+        given.pop("guideline", None)
+        try:
+            options = Options(**(usual or Options()).model_dump() | given)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise ForecueError(f"--{fault['loc'][0]}: {fault['msg']}.") from None
+        printable = title.encode(errors="replace").decode()  # a file's name may be any bytes
+        return StartRequested(scenario=scenario, options=options, title=printable)
+
+
+@dataclass(frozen=True)
+class EngineOptions:
+    database: DatabaseOption = None
+    model: Annotated[
+        Path | None,
+        _option("Advice", "A trained anticipator, in place of the pack's own."),
+    ] = None
+
+
+@dataclass(frozen=True)
+class SpeechOptions:
+    recognizer: Annotated[
+        Literal["whisper", "vosk"] | None,
+        _option("Speech", "What turns speech into text.", show_default="whisper"),
+    ] = None
+    speech_model: Annotated[str | None, _option("Speech", "Its model, by name or folder.")] = None
+    device: DeviceOption = None
+
+
+_FILE = "Reading the file"
+
+
+@dataclass(frozen=True)
+class FileOptions:
+    session: Annotated[str | None, _option(_FILE, "Read only this session of a log.")] = None
+    session_column: Annotated[str | None, _option(_FILE, "Names the session.")] = None
+    action_column: Annotated[str | None, _option(_FILE, "Names the action.")] = None
+    text_column: Annotated[str | None, _option(_FILE, "Holds what was said.")] = None
+    start_column: Annotated[str | None, _option(_FILE, "Holds the start time.")] = None
+    end_column: Annotated[str | None, _option(_FILE, "Holds the end time.")] = None
+    participant_column: Annotated[str | None, _option(_FILE, "Names the participant.")] = None
+    scenario_column: Annotated[str | None, _option(_FILE, "Names the scenario.")] = None
+    read_as: Annotated[Kind | None, _option(_FILE, "What the annotations are.")] = None
+    sheet: Annotated[str | None, _option(_FILE, "The sheet of a workbook.")] = None
+    tier: Annotated[list[str] | None, _option(_FILE, "An ELAN tier; repeatable.")] = None
+    time_format: Annotated[TimeFormat | None, _option(_FILE, "What times are in.")] = None
+    date_order: Annotated[DateOrder | None, _option(_FILE, "How dates are written.")] = None
+    time_zone: Annotated[str | None, _option(_FILE, "The zone of clock times.")] = None
+    decimal: Annotated[DecimalMark | None, _option(_FILE, "The decimal mark.")] = None
+
+    @property
+    def columns(self) -> Columns:
+        given = {name.removesuffix("_column"): value for name, value in asdict(self).items()}
+        given |= {"session": self.session_column, "only_session": self.session}
+        given |= {"kind": given.pop("read_as"), "tiers": tuple(given.pop("tier") or ())}
+        return Columns(**given)

@@ -1,0 +1,118 @@
+"""``forecue sessions``: the stored sessions."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from forecue.cli.options import SCENARIO_HELP, AdviceOptions, DatabaseOption, EngineOptions, grouped
+from forecue.cli.output import JsonFlag, clock, console, plain, print_json
+
+SessionId = Annotated[
+    str | None, typer.Argument(help="An id, or its first characters.", show_default="the newest")
+]
+
+app = typer.Typer(help="List, read, verify and rerun stored sessions.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_sessions(
+    scenario: Annotated[str | None, typer.Option(help="Only this scenario id.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Only the newest so many.")] = None,
+    database: DatabaseOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the sessions, newest first."""
+    from forecue.cli.wiring import open_log
+
+    with open_log(database) as log:
+        listings = log.sessions(limit, scenario)
+    if as_json:
+        print_json([listing.model_dump(mode="json") for listing in listings])
+    elif not listings:
+        console().print("No session is stored yet. `forecue demo` makes one.")
+    else:
+        rows = [("Session", "Started", "Scenario", "Length", "Title")]
+        for each in listings:
+            started = f"{each.started_at.astimezone():%Y-%m-%d %H:%M}"
+            length = "open" if each.duration_s is None else clock(each.duration_s)
+            pack = f"{each.scenario} ({each.guideline.upper()})"
+            rows.append((plain(each.session), started, pack, length, plain(each.title)))
+        # Padded by hand: an id must never wrap, and ten thousand rows must not take seconds.
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        print("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+
+
+@app.command()
+def show(
+    session: SessionId = None, database: DatabaseOption = None, as_json: JsonFlag = False
+) -> None:
+    """Print a session's timeline, checklist and advice."""
+    from forecue.cli.debrief import print_session
+    from forecue.cli.wiring import open_log
+    from forecue.replay.sessions import stored_summary
+
+    with open_log(database) as log:
+        summary = stored_summary(log, log.find(session))
+    print_session(summary, as_json=as_json)
+
+
+@app.command()
+def verify(
+    session: SessionId = None, database: DatabaseOption = None, as_json: JsonFlag = False
+) -> None:
+    """Check that a session is as it was written, and derive its advice again."""
+    from forecue.cli.wiring import open_log
+    from forecue.replay import sessions
+
+    with open_log(database) as log:
+        verified = sessions.verify(log, log.find(session))
+    if as_json:
+        print_json({**asdict(verified), "ok": True})
+        return
+    advice = (
+        "every decision follows from the inputs"
+        if verified.rederived
+        else "this version of the engine did not decide it, so its advice was not derived again"
+    )
+    name = plain(verified.session)
+    console().print(f"Session {name}: all {verified.events} events are intact; {advice}.")
+
+
+@app.command()
+@grouped
+def rerun(
+    advice: AdviceOptions,
+    engine: EngineOptions,
+    session: SessionId = None,
+    scenario: Annotated[str | None, typer.Option("--scenario", "-s", help=SCENARIO_HELP)] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make a new session from a stored one's inputs, with today's code, pack and model."""
+    from forecue.cli.debrief import print_session
+    from forecue.cli.wiring import open_engine
+    from forecue.procedure.packs import load_scenario, refreshed
+    from forecue.replay import sessions
+
+    with open_engine(engine) as opened:
+        original = opened.log.find(session)
+        started, events = sessions.stored(opened.log, original)
+        guideline = advice.guideline or started.scenario.guideline
+        pack = (
+            load_scenario(scenario, guideline)
+            if scenario
+            else refreshed(started.scenario, guideline)
+        )
+        start = advice.start(pack, f"rerun of {original}", started.options)
+        summary = sessions.replay(opened, start, sessions.inputs_of(events))
+    print_session(summary, as_json=as_json)
+
+
+@app.command()
+def rebuild(database: DatabaseOption = None) -> None:
+    """Rebuild the list of sessions from the event log."""
+    from forecue.cli.wiring import open_log
+
+    with open_log(database) as log:
+        log.rebuild()
+        console().print(f"Listed {len(log.sessions())} sessions.")

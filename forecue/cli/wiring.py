@@ -1,0 +1,77 @@
+"""Builds the store, the engine and the recogniser from a command's options."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from forecue.cli.options import EngineOptions, FileOptions, SpeechOptions
+from forecue.cli.output import progress
+from forecue.errors import FileError
+from forecue.settings import Settings
+
+if TYPE_CHECKING:
+    from forecue.agents.engine import Engine
+    from forecue.agents.session import Models
+    from forecue.procedure.events import Input
+    from forecue.procedure.scenario import Scenario
+    from forecue.speech.recognizers import Recognizer
+    from forecue.store.log import EventLog
+
+
+def open_log(database: str | None) -> "EventLog":
+    from forecue.store.log import EventLog
+
+    return EventLog(Settings(database=database).database_url)
+
+
+@contextmanager
+def open_models(model: Path | None) -> Iterator["Models"]:
+    from forecue.models.anticipator.model import Anticipator
+    from forecue.models.anticipator.packs import PackModels
+
+    if model:
+        chosen = Anticipator.load(model)
+        yield lambda _: chosen
+    else:
+        with progress("Fitting a model to this pack, once") as report:
+            yield PackModels(Settings().home, report)
+
+
+@contextmanager
+def open_engine(options: EngineOptions) -> Iterator["Engine"]:
+    from forecue.agents.engine import Engine
+
+    with open_models(options.model) as models, open_log(options.database) as log:
+        yield Engine(log, models)
+
+
+def load_recognizer(options: SpeechOptions, scenario: "Scenario") -> "Recognizer":
+    from forecue.speech.recognizers import SpeechSettings, open_recognizer
+
+    settings = SpeechSettings(recognizer=options.recognizer, speech_model=options.speech_model)
+    device = Settings(device=options.device).device
+    return open_recognizer(settings, device=device, hints=scenario.hints)
+
+
+def read_inputs(
+    path: Path, scenario: "Scenario", file: FileOptions, speech: SpeechOptions
+) -> list["Input"]:
+    """Read a transcript or an action log, or transcribe a recording."""
+    from forecue.formats.recordings import RECORDING_SUFFIXES, read_recording
+
+    if path.suffix.lower() in RECORDING_SUFFIXES:
+        return list(read_recording(path, file.columns))
+
+    from forecue.procedure.events import SessionEnded
+    from forecue.speech.audio import AUDIO_SUFFIXES, check_audio
+    from forecue.speech.transcription import transcribe_file
+
+    if path.is_file() and path.suffix.lower() not in AUDIO_SUFFIXES:
+        known = ", ".join(sorted({*RECORDING_SUFFIXES, *AUDIO_SUFFIXES}))
+        raise FileError(path, f"forecue cannot tell what this is. Its name must end in {known}.")
+    length_s = check_audio(path) or 0
+    recognizer = load_recognizer(speech, scenario)
+    with progress("Transcribing") as report:
+        heard = list(transcribe_file(path, recognizer, report))
+    return [*heard, SessionEnded(time_s=max([length_s, *(each.end_s or 0 for each in heard)]))]
