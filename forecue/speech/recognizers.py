@@ -41,7 +41,10 @@ def model_is_on_disk(settings: SpeechSettings) -> bool:
 def open_recognizer(
     settings: SpeechSettings, *, device: Device, hints: Sequence[str]
 ) -> Recognizer:
-    """Load the model, downloading it on first use. ``hints`` are terms that the team may say."""
+    """Load the model, downloading it on first use.
+
+    ``hints`` are terms that the team may say, most important first. Whisper takes about 45.
+    """
     folder = model_files.SOURCES[settings.recognizer].fetch(settings.model)
     if settings.recognizer == "vosk":
         from forecue.speech.vosk import VoskRecognizer

@@ -1,5 +1,6 @@
 """The one form that sound takes inside forecue: 16 kHz, mono, float32."""
 
+import math
 from typing import TypeAlias
 
 import av
@@ -19,12 +20,18 @@ def silence(length: int) -> Samples:
 
 
 def pcm16(samples: Samples) -> bytes:
-    return np.round(np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
+    return np.clip(np.round(samples * 2**15), -(2**15), 2**15 - 1).astype("<i2").tobytes()
+
+
+def as_saved(samples: Samples) -> Samples:
+    """Round to 16 bits, so that what is heard live is exactly what its recording holds."""
+    return np.frombuffer(pcm16(samples), "<i2").astype(np.float32) / np.float32(2**15)
 
 
 def level_db(samples: Samples) -> float:
     """Return the RMS level in dB below full scale. Digital silence reads -100."""
-    return float(10 * np.log10(np.square(samples).sum() / max(len(samples), 1) + 1e-10))
+    power = float(np.square(samples).sum()) / max(len(samples), 1)
+    return 10 * math.log10(max(power, 1e-10))
 
 
 class MonoConverter:

@@ -25,8 +25,8 @@ _STFT_WINDOWS = np.pad(np.arange(_CONTEXT + FRAME), (0, _CONTEXT), "reflect")[
 _STRIDES = {"conv1": 1, "conv2": 2, "conv3": 2, "conv4": 1}
 
 _TAPER = np.sqrt(np.hanning((LAG + 1) * FRAME + 1)[:-1])
-_TALLEST_LINE = 3
-_BINS_AROUND = 15
+_TALLEST_LINE = 4
+_BINS_AROUND = 31
 
 _GAIN_MEMORY_S = 10.0
 _LOUD_FRAME_RMS = 0.15
@@ -74,7 +74,7 @@ class BeepFilter:
     """Flattens steady tones, which the network takes for vowels. Its output is ``LAG`` frames late.
 
     Over an eighth of a second a beep is one sharp line in the spectrum, where a voice's pitch
-    wanders. Any line is cut down to a few times the level around it.
+    wanders. The further a line stands above the level around it, the lower it is pushed.
     """
 
     def __init__(self) -> None:
@@ -85,7 +85,8 @@ class BeepFilter:
         self._recent = np.concatenate([self._recent[FRAME:], frame])
         spectrum = np.fft.rfft(self._recent * _TAPER)
         heights = np.abs(spectrum) + 1e-9
-        spectrum *= np.minimum(1, _TALLEST_LINE * median_filter(heights, _BINS_AROUND) / heights)
+        ceiling = _TALLEST_LINE * median_filter(heights, _BINS_AROUND)
+        spectrum *= np.minimum(1, ceiling / heights) ** 2
         self._output = np.concatenate([self._output[FRAME:], silence(FRAME)])
         self._output += np.fft.irfft(spectrum) * _TAPER * (2 / (LAG + 1))
         return self._output[:FRAME]

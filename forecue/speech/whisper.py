@@ -16,10 +16,13 @@ from forecue.speech.samples import RATE, Samples, silence
 from forecue.speech.whisper_decoding import GreedyDecoder, Reading
 from forecue.speech.whisper_network import WhisperNetwork
 
-# Everyday words that noise turns into others: "shot", "paths", "polls".
-_ROOM_TERMS = ("pads", "shock", "pulse", "breaths", "compressions")
-# A prompt that ends inside its list invites Whisper to go on listing.
-_PROMPT = "In this resuscitation we use {}. Okay, let's begin."
+# After the hints come everyday words that noise turns into others ("paths", "polls", "shot").
+# The prompt never says "shock delivered", and never ends in a list that Whisper would continue.
+_PROMPT = (
+    "In this resuscitation we use {}pads, pulse, breaths and compressions. "
+    "Say what is advised or delivered, and when you shock. Okay, let's begin."
+)
+_MOST_HINT_TOKENS = 180  # Whisper was trained on prompts of up to 223 tokens.
 
 _SHORTEST_WINDOW_S = 10
 _LONGEST_WINDOW_S = 30
@@ -47,9 +50,13 @@ class WhisperRecognizer:
             ) from None
         except Exception as error:  # The tokenizers library raises nothing more exact.
             raise damaged(folder, "Whisper") from error
-        terms = list(dict.fromkeys([*hints, *_ROOM_TERMS]))
-        self._prompt = self._decoder.prompt(_PROMPT.format(", ".join(terms)))
-        self._terms = {letters(word) for term in terms for word in term.split()}
+        listed = ""
+        for hint in hints:
+            if len(self._decoder.prompt(listed + hint)) <= _MOST_HINT_TOKENS:
+                listed += f"{hint}, "
+        prompt = _PROMPT.format(listed)
+        self._prompt = self._decoder.prompt(prompt)
+        self._terms = {letters(word) for word in prompt.split()}
 
     def transcribe(self, samples: Samples) -> str:
         if not samples.any():
@@ -58,11 +65,16 @@ class WhisperRecognizer:
         # When speech fills most of the window, Whisper repeats itself.
         window_s = min(max(_SHORTEST_WINDOW_S, math.ceil(2 * seconds)), _LONGEST_WINDOW_S)
         most_tokens = 12 + math.ceil(6 * seconds)
+        levelled = samples * (_PEAK / abs(samples).max())
         with _computing(self._threads):
-            sound = self._network.listen(samples * (_PEAK / abs(samples).max()), window_s)
-            plain = self._decoder.decode(sound, [], most_tokens)
-            if not _is_speech(plain):
-                return ""
+            # A reading that never ends is a loop, which the full window usually cures.
+            for each_window_s in (window_s, _LONGEST_WINDOW_S):
+                sound = self._network.listen(levelled, each_window_s)
+                plain = self._decoder.decode(sound, [], most_tokens)
+                if not _is_speech(plain):
+                    return ""
+                if plain.finished:
+                    break
             prompted = self._decoder.decode(sound, self._prompt, most_tokens)
         text = without_loops(plain.text)
         if _is_sure(prompted):
@@ -72,10 +84,7 @@ class WhisperRecognizer:
 
 def _is_speech(reading: Reading) -> bool:
     """Doubt that there was speech at all must be made up for by confidence in the words."""
-    if reading.no_speech < 0.02:
-        return True
-    least_confidence = -1.2 if reading.no_speech < 0.1 else -0.7
-    return reading.no_speech < 0.5 and reading.finished and reading.confidence > least_confidence
+    return reading.no_speech < 0.5 and reading.confidence > 3 * reading.no_speech - 2
 
 
 def _is_sure(reading: Reading) -> bool:

@@ -10,8 +10,6 @@ from tokenizers import Tokenizer
 
 from forecue.speech.whisper_network import Memory, WhisperNetwork
 
-_LONGEST_PROMPT = 200  # tokens, of the 448 that the decoder has positions for
-
 
 class Generation(BaseModel, frozen=True):
     """The special tokens, from ``generation_config.json``."""
@@ -43,7 +41,7 @@ class GreedyDecoder:
 
     def prompt(self, text: str) -> list[int]:
         """Return tokens that present the text as what was said just before."""
-        return self._encode("<|startofprev|>") + self._encode(f" {text}")[-_LONGEST_PROMPT:]
+        return self._encode(f"<|startofprev|> {text}")
 
     def decode(self, sound: list[Memory], prompt: list[int], most_tokens: int) -> Reading:
         network, special = self._network, self._special

@@ -7,9 +7,15 @@ import numpy as np
 from scipy.io import wavfile
 from scipy.signal import lfilter, resample_poly
 
+from forecue.speech.samples import RATE
 from tests.needs import program
 
-RATE = 16_000
+HINTS = (
+    *("adrenaline", "epinephrine", "amiodarone", "atropine", "naloxone", "Narcan", "salbutamol"),
+    *("albuterol", "lidocaine", "glucagon", "dextrose", "hydrocortisone", "chlorphenamine"),
+    *("diphenhydramine", "saline", "cannula", "asystole", "bradycardia", "anaphylaxis", "VF"),
+    *("VT", "PEA", "ROSC", "CPR", "AED", "defibrillator", "joules", "milligrams", "micrograms"),
+)
 
 
 def silence(seconds):
