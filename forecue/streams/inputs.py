@@ -1,0 +1,192 @@
+"""The messages that a session is sent: one flat JSON object each."""
+
+import json
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
+from pydantic_core import from_json
+
+from forecue.errors import ForecueError
+from forecue.procedure.events import (
+    ActionReported,
+    ClockTicked,
+    Input,
+    MicrophoneChanged,
+    Options,
+    SessionEnded,
+    SpeechHeard,
+    StartRequested,
+)
+from forecue.procedure.packs import DEFAULT_GUIDELINE, bundled, load_bundled
+from forecue.procedure.scenario import Scenario, Stage
+from forecue.procedure.values import Guideline, Name, Text, Value
+
+VERSION = 1
+WORKER = "forecue-worker"  # the origin of what workers publish
+MAX_BYTES = 512 * 1024
+MAX_COURSE_DEPTH = 12
+MAX_COURSE_STEPS = 5000
+
+Identifier = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f\x7f-\x9f]+$", max_length=200)]
+Code = Literal["malformed", "oversized", "unknown_version", "invalid", "session_full", "failed"]
+Parsed = TypeVar("Parsed", bound=Value)
+
+_IDENTIFIER: TypeAdapter[str] = TypeAdapter(Identifier)
+
+
+class RefusedError(ForecueError):
+    """A message that cannot be used, however often it is sent."""
+
+    def __init__(self, code: Code, reason: str) -> None:
+        super().__init__(reason)
+        self.code = code
+
+
+class Envelope(Value):
+    """The fields that any message may have."""
+
+    version: Literal[1] = 1
+    session: Identifier | None = Field(None, description="By default, the message's key.")
+    id: Identifier | None = Field(None, description="Sent again, the same id has no effect.")
+    origin: Name | None = Field(None, description="Names the sender.")
+
+
+class Start(Value):
+    """Starts a session."""
+
+    scenario: Name | Scenario = Field(description="A bundled id, or a whole resolved scenario.")
+    guideline: Guideline | None = Field(None, description="For a bundled scenario.")
+    options: Options = Options()
+    title: Text = ""
+    live: bool = Field(True, description="Whether the worker moves the clock through silence.")
+
+
+TYPES: dict[str, type[Start | Input]] = {
+    "start": Start,
+    "speech": SpeechHeard,
+    "action": ActionReported,
+    "microphone": MicrophoneChanged,
+    "tick": ClockTicked,
+    "end": SessionEnded,
+}
+_TYPE_NAMES = {kind: name for name, kind in TYPES.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Received:
+    session: str
+    id: str | None
+    message: StartRequested | Input
+    untimed: bool = False  # it had no ``time_s``, so the time of its arrival counts
+    live: bool = False
+
+
+def check_session(session: str) -> str:
+    try:
+        return _IDENTIFIER.validate_python(session)
+    except ValidationError:
+        raise RefusedError("invalid", "A session's id is 1 to 200 printable characters.") from None
+
+
+def encode(message: StartRequested | Input, envelope: Envelope, *, live: bool = False) -> bytes:
+    body: Start | Input
+    if isinstance(message, StartRequested):
+        scenario = message.scenario
+        _check_course(scenario.course)
+        body = Start(
+            scenario=scenario.id if scenario.bundled else scenario,
+            guideline=scenario.guideline,
+            options=message.options,
+            title=message.title,
+            live=live,
+        )
+    else:
+        body = message
+    fields = body.model_dump(mode="json") | envelope.model_dump(exclude_none=True)
+    fields["type"] = _TYPE_NAMES[type(body)]
+    return _within_size(json.dumps(fields, separators=(",", ":")).encode())
+
+
+def decode(key: bytes | None, value: bytes | None) -> Received | None:
+    """Read a message, or raise ``RefusedError``. A worker's own output reads as ``None``."""
+    fields = _json_object(_within_size(value or b""))
+    if fields.get("origin") == WORKER and "event" in fields:
+        return None
+    if fields.get("version", VERSION) != VERSION:
+        raise RefusedError("unknown_version", f"This release reads only version {VERSION}.")
+    envelope = _parsed(Envelope, {n: fields.pop(n) for n in Envelope.model_fields if n in fields})
+    session = _session(key, envelope)
+    name = fields.pop("type", "action" if "concept" in fields else "speech")
+    if not isinstance(name, str) or name not in TYPES:
+        raise RefusedError("invalid", f"type: it must be one of {', '.join(TYPES)}.")
+    untimed = name != "start" and fields.get("time_s") is None
+    body = _parsed(TYPES[name], {**fields, "time_s": 0} if untimed else fields)
+    if isinstance(body, Start):
+        request = StartRequested(scenario=_scenario(body), options=body.options, title=body.title)
+        return Received(session, envelope.id, request, live=body.live)
+    assert isinstance(body, Input)
+    return Received(session, envelope.id, body, untimed)
+
+
+def _within_size(value: bytes) -> bytes:
+    if len(value) > MAX_BYTES:
+        cause = f"The message has {len(value):,} bytes, and the limit is {MAX_BYTES:,}."
+        raise RefusedError("oversized", cause)
+    return value
+
+
+def _json_object(value: bytes) -> dict[str, Any]:
+    try:
+        fields = from_json(value, allow_inf_nan=False, cache_strings="keys")
+    except ValueError as error:
+        raise RefusedError("malformed", f"The message is not JSON: {error}.") from None
+    if not isinstance(fields, dict):
+        raise RefusedError("malformed", "The message must be a JSON object.")
+    return fields
+
+
+def _parsed(kind: type[Parsed], fields: dict[str, Any]) -> Parsed:
+    try:
+        return kind.model_validate(fields)
+    except ValidationError as error:
+        # Of a union's errors, the deepest comes from the member that the sender meant.
+        fault = max(error.errors(include_url=False), key=lambda each: len(each["loc"]))
+        place = ".".join(str(part) for part in fault["loc"] if "[" not in str(part))
+        code: Code = "oversized" if fault["type"] == "string_too_long" else "invalid"
+        raise RefusedError(code, f"{place[:200]}: {fault['msg'][:500]}.") from None
+
+
+def _session(key: bytes | None, envelope: Envelope) -> str:
+    if not key:
+        if envelope.session is None:
+            raise RefusedError("invalid", "Name the session in the message's key or its 'session'.")
+        return envelope.session
+    session = check_session(key.decode(errors="surrogateescape"))
+    if envelope.session not in (None, session):
+        raise RefusedError("invalid", "session: it differs from the message's key.")
+    return session
+
+
+def _scenario(start: Start) -> Scenario:
+    if isinstance(start.scenario, str):
+        try:
+            return load_bundled(start.scenario, start.guideline or DEFAULT_GUIDELINE)
+        except ForecueError:
+            choices = ", ".join(bundled())
+            raise RefusedError("invalid", f"scenario: the bundled ones are {choices}.") from None
+    if start.guideline not in (None, start.scenario.guideline):
+        raise RefusedError("invalid", "guideline: it differs from the scenario's own.")
+    _check_course(start.scenario.course)
+    return start.scenario.model_copy(update={"bundled": False})
+
+
+def _check_course(stage: Stage, depth: int = 1) -> int:
+    """Return the most steps that a stage can yield. A model is fitted to hundreds of its runs."""
+    if depth > MAX_COURSE_DEPTH:
+        raise RefusedError("oversized", f"course: it is nested over {MAX_COURSE_DEPTH} deep.")
+    inner = [_check_course(s, depth + 1) if isinstance(s, Stage) else 1 for s in stage.steps]
+    steps = max(stage.times) * (max(inner) if stage.order == "one" else sum(inner))
+    if steps > MAX_COURSE_STEPS:
+        raise RefusedError("oversized", f"course: it can run to over {MAX_COURSE_STEPS:,} steps.")
+    return steps

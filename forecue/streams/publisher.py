@@ -1,0 +1,77 @@
+"""Sends a session's inputs to Kafka."""
+
+from typing import Self
+from uuid import uuid4
+
+from kafka import KafkaProducer
+from kafka.errors import KafkaError
+
+from forecue.procedure.events import Input, StartRequested
+from forecue.streams.cluster import Cluster, InputTopic
+from forecue.streams.inputs import Envelope, check_session, encode
+
+DELIVERY_S = 60  # outlasts a broker's restart
+
+
+class Publisher:
+    """Sends everything on one topic, so that a session hears it in the order sent.
+
+    Use it in a ``with`` block: leaving it waits until Kafka has every message.
+    """
+
+    def __init__(self, cluster: Cluster | None = None, topic: InputTopic = "transcripts") -> None:
+        self._cluster = cluster or Cluster()
+        self._topic = self._cluster.topic(topic)
+        self._failure: KafkaError | None = None
+        self._cluster.ensure_topics()
+        with self._cluster.explained():
+            self._producer = KafkaProducer(
+                **self._cluster.client_options(),
+                acks="all",
+                enable_idempotence=True,
+                delivery_timeout_ms=DELIVERY_S * 1000,
+                metrics_enabled=False,
+            )
+            self._producer.partitions_for(self._topic)  # so that the first send does not wait
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        try:
+            if kind is None:
+                self.flush()
+        finally:
+            self._producer.close(timeout=1)
+
+    def send(
+        self,
+        session: str,
+        message: StartRequested | Input,
+        *,
+        id: str | None = None,
+        live: bool = False,
+    ) -> None:
+        """Queue a message without waiting. Raises ``BrokerError`` if an earlier one was lost.
+
+        With ``live``, a start asks the worker to move the clock through silence. Leave it off if
+        you replay a recording or send your own ticks.
+        """
+        envelope = Envelope(id=id or uuid4().hex)
+        key, value = check_session(session).encode(), encode(message, envelope, live=live)
+        with self._cluster.explained():
+            self._raise_failure()
+            self._producer.send(self._topic, value, key).add_errback(self._note_failure)
+
+    def flush(self) -> None:
+        """Wait until Kafka has every message, or raise ``BrokerError``."""
+        with self._cluster.explained():
+            self._producer.flush(timeout=DELIVERY_S + 1)
+            self._raise_failure()
+
+    def _note_failure(self, error: KafkaError) -> None:
+        self._failure = error
+
+    def _raise_failure(self) -> None:
+        if self._failure:
+            raise self._failure
