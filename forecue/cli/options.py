@@ -76,7 +76,8 @@ class AdviceOptions:
     ] = None
 
     def scenario(self, name_or_path: str) -> "Scenario":
-        from forecue.procedure.packs import DEFAULT_GUIDELINE, load_scenario
+        from forecue.procedure.packs import load_scenario
+        from forecue.procedure.values import DEFAULT_GUIDELINE
 
         return load_scenario(name_or_path, self.guideline or DEFAULT_GUIDELINE)
 

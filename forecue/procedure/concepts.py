@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, StringConstraints
 
 from forecue.procedure.recognition.phrases import checked
-from forecue.procedure.values import MAX_SESSION_S, Name, Seconds, Value
+from forecue.procedure.values import MAX_SESSION_S, Name, Seconds, Status, Value
 
 ConceptId = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
 Phrase = Annotated[str, StringConstraints(max_length=400), AfterValidator(checked)]
@@ -25,8 +25,8 @@ class Reading(Value):
     finding: ConceptId
     ranges: tuple[tuple[float, float], ...]
 
-    def shows(self, value: float) -> bool:
-        return any(low <= value < high for low, high in self.ranges)
+    def status(self, value: float) -> Status:
+        return "done" if any(low <= value < high for low, high in self.ranges) else "negated"
 
 
 class Concept(Value):

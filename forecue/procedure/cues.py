@@ -11,6 +11,8 @@ from forecue.procedure.scenario import Timer, Treatment
 from forecue.procedure.state import Procedure
 
 PREDICTION_LIFE_S = 180
+# Unanswered for this long, a dose may have gone in unheard, so "give" falls back to "prepare".
+DUE_LIFE_S = 120
 # A standing advisory outlasts a dip in probability down to this share of tau, so it won't flicker.
 HYSTERESIS = 1 / 3
 
@@ -63,6 +65,8 @@ def _from_timer(state: Procedure, timer: Timer, clock: Clock) -> Iterator[Cue]:
     delays: dict[AdviceKind, float | None] = {"due": timer.due_s, "prepare": timer.prepare_s}
     for kind, delay_s in delays.items():
         ripe = delay_s is not None and not clock.before(start.time_s + delay_s)
+        if ripe and kind == "due" and timer.prepare_s is not None:
+            ripe = clock.before(start.time_s + (delay_s or 0) + DUE_LIFE_S)
         if ripe and (treatment := _treatment(state, timer.advise)):
             yield Cue(treatment, kind, "guideline", timer.why, start)
 

@@ -10,6 +10,7 @@ from forecue.procedure.events import (
     Computed,
     Decided,
     InputUnderstood,
+    MicrophoneChanged,
 )
 from forecue.procedure.recording import record, replied_to
 from forecue.procedure.state import Procedure, evolve
@@ -23,7 +24,7 @@ def decide(state: Procedure, event: AnyEvent) -> list[Decided]:
     draft = _Draft(state)
     if event.time_s > state.clock_s:
         draft.fire_timers(until_s=event.time_s)
-    if isinstance(event, Computed):
+    if isinstance(event, Computed | MicrophoneChanged):
         draft.state = evolve(draft.state, event)
         if isinstance(event, InputUnderstood):
             draft.record(event)
@@ -62,6 +63,8 @@ class _Draft:
                 self.add([action])
                 if action.status == "done" and not self.state.ended:
                     self._meet(action.concept)
+                if action.note == "unsure":
+                    break  # the rest are other guesses at the same word
 
     def _meet(self, concept: str) -> None:
         self.add(

@@ -9,8 +9,9 @@ from pydantic import BaseModel, ValidationError
 
 from forecue.errors import FileError
 from forecue.procedure.scenario import Location
-from forecue.procedure.values import Guideline
+from forecue.procedure.values import DEFAULT_GUIDELINE, Guideline
 
+CONTENT = Path(__file__).parent / "content"
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
 GUIDELINES = set(get_args(Guideline))
@@ -25,7 +26,7 @@ class Document:
     Scalars stay text until a model types them, so a phrase such as ``no`` is not a boolean.
     """
 
-    def __init__(self, path: Path, guideline: Guideline) -> None:
+    def __init__(self, path: Path, guideline: Guideline = DEFAULT_GUIDELINE) -> None:
         self.path = path
         self.guideline = guideline
         self._lines: dict[Location, int] = {}

@@ -14,10 +14,13 @@ from forecue.procedure.values import Dose, Mode, Name, Seconds, Status, Text, Va
 AdviceKind = Literal["prepare", "due"]
 Source = Literal["model", "guideline"]
 # A reply names no concept: "it's in", "both are in", "done", "it's 2.1", "give it now".
-Reply = Literal["given", "all_given", "done", "measured", "give"]
-# "not_yet" leaves an order open; a "recap" may speak of a dose that is already on the timeline.
-Note = Literal["allergy", "not_yet", "recap"]
-MicrophoneState = Literal["listening", "paused", "overrun", "dead", "unplugged"]
+Reply = Literal["given", "all_given", "done", "delivered", "measured", "dose", "give"]
+# "not_yet" leaves an order open; a "recap" may speak of a dose that is already on the timeline;
+# an "unsure" name was heard so badly that it can only confirm an open order.
+Note = Literal["allergy", "not_yet", "recap", "unsure"]
+MicrophoneState = Literal[
+    "overrun", "silent", "unplugged", "restored", "paused", "resumed", "behind", "not_saved"
+]
 
 
 class Event(Value):
@@ -97,6 +100,7 @@ class InputUnderstood(Event):
     evidence: Text
     mentions: tuple[Mention, ...]
     reply: Reply | None = None
+    value: float | None = None  # what a "measured" or "dose" reply read out
     spoken: bool = True
 
 

@@ -9,12 +9,9 @@ from pydantic import Field, RootModel
 
 from forecue.errors import ForecueError
 from forecue.procedure.concepts import Concept, ConceptId, Phrase
-from forecue.procedure.documents import GUIDELINES, Document
+from forecue.procedure.documents import CONTENT, GUIDELINES, Document
 from forecue.procedure.scenario import Exercise, Location, Protocol, Scenario, Stage
-from forecue.procedure.values import Guideline, Name
-
-CONTENT = Path(__file__).parent / "content"
-DEFAULT_GUIDELINE: Guideline = "aha"
+from forecue.procedure.values import DEFAULT_GUIDELINE, Guideline, Name
 
 Vocabulary = Mapping[str, Concept]
 
@@ -81,7 +78,7 @@ def refreshed(pinned: Scenario, guideline: Guideline) -> Scenario:
 @cache
 def vocabulary(part: str) -> Vocabulary:
     """Return the ``core`` concepts, the ``context`` that safety needs, or the ``extra`` ones."""
-    document = Document(CONTENT / "vocabulary" / f"{part}.yaml", DEFAULT_GUIDELINE)
+    document = Document(CONTENT / "vocabulary" / f"{part}.yaml")
     return document.read(RootModel[dict[ConceptId, Concept]]).root
 
 

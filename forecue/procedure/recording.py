@@ -4,9 +4,9 @@ An order, its read-back and "it's in" are one dose, and an act that is spoken of
 """
 
 from collections.abc import Iterator
+from math import inf
 
-from forecue.procedure.concepts import Concept
-from forecue.procedure.events import ActionRecorded, InputUnderstood, Mention, Reply
+from forecue.procedure.events import ActionRecorded, InputUnderstood, Mention
 from forecue.procedure.state import ORDER_GRACE_S, Order, Procedure
 from forecue.procedure.values import Dose
 
@@ -17,25 +17,45 @@ TOPIC_S = 60  # how long a bare "done" or "give it" can refer back
 
 def replied_to(state: Procedure, heard: InputUnderstood) -> Iterator[Mention]:
     """Yield what a reply that names nothing refers to."""
-    topic = state.topic
-    if topic and heard.time_s - topic.time_s > TOPIC_S:
-        topic = None
-    if heard.reply == "give":
-        if topic and state.scenario.concept(topic.concept).kind == "drug":
-            yield Mention(concept=topic.concept, status="ordered", dose=topic.dose)
-    elif heard.reply == "done":
-        # "Done" may as well answer "draw it up", so only the last thing asked for will do.
-        if topic and topic.status == "ordered" and topic.concept in state.orders:
-            yield Mention(concept=topic.concept, status="done")
-    elif heard.reply:
-        waiting = [
-            order
-            for name, order in state.orders.items()
-            if _is_open(order, heard.time_s) and _answers(heard.reply, state.scenario.concept(name))
-        ]
-        waiting.sort(key=lambda order: -order.latest.time_s)
-        for order in waiting if heard.reply == "all_given" else waiting[:1]:
-            yield Mention(concept=order.first.concept, status="done")
+    if heard.reply in ("given", "all_given"):
+        waiting = _waiting_to_go_in(state, heard.time_s)
+        for name in waiting if heard.reply == "all_given" else waiting[:1]:
+            yield Mention(concept=name, status="done")
+    elif heard.reply == "delivered":
+        charge, order = state.patient.last("defib_charge"), state.orders.get("shock")
+        armed_s = max(charge.time_s if charge else -inf, order.latest.time_s if order else -inf)
+        if 0 <= heard.time_s - armed_s <= ORDER_GRACE_S:
+            yield Mention(concept="shock", status="done")
+    elif heard.reply == "dose":
+        # The name was misheard or left out, but the amount is the one that is being advised.
+        for advisory in state.standing.values():
+            amount = advisory.dose.amount if advisory.dose else None
+            if amount and heard.value in (amount, amount * 1000, amount / 1000):
+                if not _waiting_to_go_in(state, heard.time_s):
+                    yield Mention(concept=advisory.concept, status="ordered")
+                return
+    elif heard.reply and state.topic and heard.time_s - state.topic.time_s <= TOPIC_S:
+        yield from _about(state, state.topic, heard)
+
+
+def _waiting_to_go_in(state: Procedure, time_s: float) -> list[str]:
+    """List the open orders that "it's in" could confirm, the last spoken of first."""
+    orders = sorted(state.orders.values(), key=lambda order: -order.latest.time_s)
+    named = [order.first.concept for order in orders if _is_open(order, time_s)]
+    return [n for n in named if (c := state.scenario.concept(n)).kind == "drug" or c.inserted]
+
+
+def _about(state: Procedure, topic: ActionRecorded, heard: InputUnderstood) -> Iterator[Mention]:
+    """Only the last thing spoken of will do here: "done" may as well answer "draw it up"."""
+    name, concept = topic.concept, state.scenario.concept(topic.concept)
+    asked_for = topic.status == "ordered" and name in state.orders
+    if heard.reply == "give" and concept.kind == "drug":
+        yield Mention(concept=name, status="ordered", dose=topic.dose)
+    elif heard.reply == "done" and asked_for:
+        yield Mention(concept=name, status="done")
+    elif heard.reply == "measured" and heard.value is not None and asked_for and concept.reading:
+        yield Mention(concept=name, status="done")
+        yield Mention(concept=concept.reading.finding, status=concept.reading.status(heard.value))
 
 
 def record(state: Procedure, heard: InputUnderstood, mention: Mention) -> ActionRecorded | None:
@@ -45,6 +65,8 @@ def record(state: Procedure, heard: InputUnderstood, mention: Mention) -> Action
     order = state.orders.get(mention.concept)
     if not (order and _continues(order, heard.time_s, mention)):
         order = None
+    if mention.note == "unsure" and order is None:
+        return None
     return ActionRecorded(
         time_s=heard.time_s,
         concept=mention.concept,
@@ -55,12 +77,6 @@ def record(state: Procedure, heard: InputUnderstood, mention: Mention) -> Action
         ordered_s=order.first.time_s if order else None,
         spoken=heard.spoken,
     )
-
-
-def _answers(reply: Reply, concept: Concept) -> bool:
-    if reply == "measured":
-        return concept.reading is not None
-    return concept.kind == "drug" or concept.inserted
 
 
 def _is_open(order: Order, time_s: float) -> bool:

@@ -43,6 +43,10 @@ class Case:
     def due(self) -> bool:
         return self.cue.kind == "due"
 
+    @property
+    def dosed(self) -> bool:
+        return self.cue.treatment.dose is not None or self.of("shock", "defib_charge")
+
     def of(self, *concepts: str) -> bool:
         return self.cue.concept in concepts
 
@@ -92,15 +96,12 @@ def shock_needs_shockable_rhythm(case: Case) -> bool:
         return False
     if case.patient.phase != "shockable" or case.too_soon("shock", CYCLE_S):
         return True
-    if not case.due:
-        return False
     rhythm, shock = case.patient.last(*SHOCKABLE), case.patient.last("shock")
-    if rhythm is None or (shock and rhythm.time_s < shock.time_s + FRESH_RHYTHM_S):
-        return True
-    # The defibrillator was charged for this rhythm a while ago: the shock may have gone unheard.
     charge = case.patient.last("defib_charge")
-    charged = charge is not None and charge.position > rhythm.position
-    return bool(charge and charged and not case.clock.before(charge.time_s + ORDER_GRACE_S))
+    if charge and (shock is None or charge.position > shock.position):
+        shock = charge  # it is about to be given, or went unheard
+    stale = rhythm is None or (shock is not None and rhythm.time_s < shock.time_s + FRESH_RHYTHM_S)
+    return case.due and stale
 
 
 @_rule
@@ -226,8 +227,16 @@ def no_standing_in_anaphylaxis(case: Case) -> bool:
 
 @_rule
 def never_stop_and_adults_only(case: Case) -> bool:
-    dosed = case.cue.treatment.dose is not None or case.of("shock", "defib_charge")
-    return case.of("stop_resuscitation") or (dosed and case.patient.has("child"))
+    return case.of("stop_resuscitation") or (case.dosed and case.patient.has("child"))
+
+
+@_rule
+def nothing_is_due_twice(case: Case) -> bool:
+    """Once it is ordered, or while nothing is heard, "give it now" may ask for a second one."""
+    if not (case.due and case.dosed):
+        return False
+    order = case.state.orders.get(case.cue.concept)
+    return case.state.deaf or bool(order and case.clock.before(order.latest.time_s + CYCLE_S))
 
 
 @_rule

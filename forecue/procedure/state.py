@@ -12,6 +12,7 @@ from forecue.procedure.events import (
     AdvisoryIssued,
     AdvisoryWithheld,
     AnyEvent,
+    MicrophoneChanged,
     Options,
     SessionEnded,
     SessionStarted,
@@ -42,6 +43,7 @@ class Procedure:
     options: Options
     clock_s: float = 0
     ended: bool = False
+    deaf: bool = False  # the microphone is paused or unplugged
     history: tuple[ActionRecorded, ...] = ()  # the patient's facts, in time order
     patient: Patient = field(default_factory=Patient)
     orders: Mapping[str, Order] = field(default_factory=dict)
@@ -76,6 +78,10 @@ def evolve(state: Procedure, event: AnyEvent) -> Procedure:
             return replace(state, withheld=withheld)
         case AdvisoryClosed():
             return replace(state, standing=_without(state.standing, (event.concept, event.kind)))
+        case MicrophoneChanged(state="paused" | "unplugged"):
+            return replace(state, deaf=True)
+        case MicrophoneChanged(state="resumed" | "restored"):
+            return replace(state, deaf=False)
         case SessionEnded():
             return replace(state, ended=True)
     return state

@@ -13,6 +13,7 @@ Name = Annotated[str, StringConstraints(min_length=1, max_length=200)]
 
 Status = Literal["done", "ordered", "prepare", "negated", "mentioned"]
 Guideline = Literal["aha", "erc"]
+DEFAULT_GUIDELINE: Guideline = "aha"
 Mode = Literal["coach", "silent", "exam"]
 Unit = Literal["mg", "micrograms", "g", "mL", "L", "J"]
 Route = Literal["IV", "IO", "IV/IO", "IM", "nasal", "nebulised", "oral", "infusion"]

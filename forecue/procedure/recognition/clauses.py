@@ -15,13 +15,13 @@ Span = TypeVar("Span", Mark, Spot)
 _LISTING = frozenset(("and", "or", "nor", "plus"))
 _TURNING = frozenset(("but", "so", "then", "because", "while", "although", "though", "cos"))
 _SUBJECTS = frozenset("i we he she it they there that this nobody".split())
-_AUXILIARIES = frozenset(
+AUXILIARIES = frozenset(
     "am is are was were has have had do does did can could will would shall should may might "
     "must need needs".split()
 )
 # After one of these, a verb or a subject goes on with the same clause.
 _GOVERNORS = (
-    _AUXILIARIES
+    AUXILIARIES
     | _SUBJECTS - {"it", "that", "there", "this"}
     | {
         "you",
@@ -59,7 +59,9 @@ _SUBORDINATING = frozenset((Marker.IF, Marker.WHEN))
 _FINISHING = frozenset((Marker.DONE, Marker.IN_PLACE, Marker.PREPARE, Marker.UNWANTED))
 _DENYING = frozenset((Marker.NOT, Marker.REFUSE, Marker.PREPARE))
 _TRAILING = frozenset((Marker.IN_PLACE, Marker.WHEN))
-_OVERLAID = frozenset((Marker.ASK, Marker.NOT_YET))  # these hide no other marker
+_OVERLAID = frozenset(
+    (Marker.ASK, Marker.NOT_YET, Marker.SINCE, Marker.PLEASE)
+)  # these hide no other marker
 _INTERJECTIONS = frozenset("ok okay right now well yes yeah sorry hey oh and so but then".split())
 
 
@@ -72,6 +74,10 @@ class Clause:
     marks: list[Mark] = field(default_factory=list)
     spots: list[Spot] = field(default_factory=list)
     question_mark: bool = False  # on its sentence
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.words)
 
     def has(self, *wanted: Marker, start: int = 0, end: float = float("inf")) -> bool:
         return any(m.meaning in wanted and start <= m.start < end for m in self.marks)
@@ -120,6 +126,7 @@ def _marks(said: Sequence[Word], spots: Sequence[Spot]) -> Iterator[Mark]:
     overlaid = [m for m in found if m.meaning in _OVERLAID and m[:2] not in hidden]
     spelled = {at for s in spots if s.form != "phrases" for at in range(s.start, s.end)}
     named = {at for s in spots for at in range(s.start, s.end)}
+    spelled |= {s.start for s in spots if s.concept.kind == "drug"}  # "no lock zone"
     for mark in (*outer, *overlaid):
         span = range(mark.start, mark.end)
         following = said[mark.end].text if mark.end < len(said) else ""
@@ -155,8 +162,8 @@ def _joins_clauses(
             return True
         if spots[ahead]:
             second = spots[ahead][0]
-            has_verb = second.end < len(said) and said[second.end].text in _AUXILIARIES
-            opened = clause.has(*_OPENING, Marker.NOT, Marker.STATE)
+            has_verb = second.end < len(said) and said[second.end].text in AUXILIARIES
+            opened = said[at].text == "and" and clause.has(*_OPENING, Marker.NOT, Marker.STATE)
             return second.form != "phrases" or (has_verb and opened)
     return True
 
@@ -179,9 +186,10 @@ def _opens_clause(
     ends_before = {mark.meaning for mark in clause.marks if mark.end == at}
     if before in _GOVERNORS or ends_before & {*_SUBORDINATING, Marker.REQUEST}:
         return False
-    if word in _SUBJECTS and following in _AUXILIARIES:
-        return True
-    if here & _OPENING or (word == "do" and following == "not"):
+    if word in _SUBJECTS and following in AUXILIARIES:
+        return bool(clause.spots) or not clause.opens_with(Marker.COMMAND)  # "check we've got…"
+    starts_order = word == "have" and clause.spots and _is_finished(clause)
+    if here & _OPENING or starts_order or (word == "do" and following == "not"):
         asking = clause.opens_with(Marker.ASK) and not clause.spots
         leads_in = asking or bool(ends_before & _OPENING)
         named = any(spot.end == at for spot in clause.spots) and not spots[at]
@@ -194,10 +202,12 @@ def _opens_clause(
     while not spots[ahead] and ahead < min(at + 3, len(said)):
         if not (marks[ahead] or said[ahead].text in FILLERS):
             return False
-        ahead += 1
+        ahead = max((mark.end for mark in marks[ahead]), default=ahead + 1)
     if not spots[ahead] or here & {Marker.IN_PLACE, Marker.UNWANTED, Marker.PREPARE}:
         return False
     stands_alone = clause.spots[-1].concept.kind == "finding" or spots[ahead][0].form != "phrases"
+    if any(m.meaning is Marker.NOT and m.end == at for m in clause.marks):
+        return False
     denied = Marker.NOT in here and not any(
         mark.meaning is Marker.DONE for between in marks[at:ahead] for mark in between
     )

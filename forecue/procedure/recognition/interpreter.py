@@ -4,22 +4,28 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import takewhile
+from math import inf
 
 from forecue.procedure.concepts import Concept
-from forecue.procedure.events import ActionReported, InputUnderstood, Mention, Reply, SpeechHeard
+from forecue.procedure.events import ActionReported, InputUnderstood, Mention, SpeechHeard
 from forecue.procedure.recognition.clauses import Clause, clauses
 from forecue.procedure.recognition.doses import read_dose, read_value
-from forecue.procedure.recognition.replies import reply_in
+from forecue.procedure.recognition.moods import moods
+from forecue.procedure.recognition.replies import misheard_subject, reply_in
 from forecue.procedure.recognition.spotting import Spotter
-from forecue.procedure.recognition.status import Verdict, unreal_clauses, verdicts
+from forecue.procedure.recognition.status import Verdict, verdicts
 from forecue.procedure.recognition.words import Word, words
 from forecue.procedure.scenario import Scenario
+
+LEAST_LIKENESS = 50
 
 
 class Interpreter:
     def __init__(self, concepts: Mapping[str, Concept]) -> None:
         self._concepts = concepts
         self._spotter = Spotter(concepts)
+        drugs = {name: concept for name, concept in concepts.items() if concept.kind == "drug"}
+        self._drugs = {sound: name for name, drug in drugs.items() for sound in drug.sounds}
         self._by_label = {_spaced(concept.label): name for name, concept in concepts.items()}
         self._by_label |= {_spaced(name): name for name in concepts}
 
@@ -32,9 +38,21 @@ class Interpreter:
                 spoken=False,
             )
         parts = self.clauses(event.text)
-        mentions, reply = self._mentions(parts), _reply(parts)
+        plain = [c for c, mood in zip(parts, moods(parts), strict=True) if mood == "real"]
+        # After a concept is named, "it" means that concept.
+        first = next((clause.start for clause in parts if clause.spots), inf)
+        replies = ((reply, c) for c in plain if c.start < first and (reply := reply_in(c)))
+        # In "One milligram, given", the dose is not the reply.
+        reply, clause = min(replies, key=lambda found: found[0] == "dose", default=(None, None))
+        mentions = self._mentions(parts) or tuple(self._unsure(plain))
+        if mentions and reply in ("dose", "measured"):
+            reply, clause = None, None
         return InputUnderstood(
-            time_s=event.time_s, evidence=event.text, mentions=mentions, reply=reply
+            time_s=event.time_s,
+            evidence=event.text,
+            mentions=mentions,
+            reply=reply,
+            value=read_value(clause.words) if clause else None,
         )
 
     def mentions(self, text: str) -> tuple[Mention, ...]:
@@ -52,6 +70,15 @@ class Interpreter:
             if earlier is None or self._overrides(mention, earlier):
                 found[mention.concept] = mention
         return tuple(found.values())
+
+    def _unsure(self, plain: Iterable[Clause]) -> Iterator[Mention]:
+        """Yield the drugs that the subject of "… has gone in" is somewhat like."""
+        for subject in filter(None, map(misheard_subject, plain)):
+            for likeness, sound in self._spotter.sounds.alike(subject):
+                if likeness < LEAST_LIKENESS or sound == subject:  # heard well, and not ours
+                    break
+                if sound in self._drugs:
+                    yield Mention(concept=self._drugs[sound], status="done", note="unsure")
 
     def _overrides(self, later: Mention, earlier: Mention) -> bool:
         """Whether the later of two statements about one concept is the one that counts."""
@@ -103,8 +130,7 @@ def _yielded(verdict: Verdict) -> Iterator[Mention]:
         found = concept.kind == "finding" and spot.form == "absent" and status == "negated"
         yield Mention(concept=name, status="done" if found else status)
     if concept.reading and status == "done" and (value := read_value(said[at:])) is not None:
-        shown = concept.reading.shows(value)
-        yield Mention(concept=concept.reading.finding, status="done" if shown else "negated")
+        yield Mention(concept=concept.reading.finding, status=concept.reading.status(value))
 
 
 def _own_words(verdict: Verdict) -> tuple[list[Word], int]:
@@ -121,14 +147,3 @@ def _own_words(verdict: Verdict) -> tuple[list[Word], int]:
         for later in takewhile(lambda each: each.link == ",", verdict.tail):
             said += later.words
     return said, at - first
-
-
-def _reply(parts: Iterable[Clause]) -> Reply | None:
-    """Return a reply that comes before any concept. After one, "it" means that concept."""
-    parts = list(parts)
-    for clause, unreal in zip(parts, unreal_clauses(parts), strict=True):
-        if clause.spots:
-            break
-        if not unreal and (reply := reply_in(clause)):
-            return reply
-    return None

@@ -4,40 +4,60 @@ from functools import cache
 
 from forecue.procedure.events import Reply
 from forecue.procedure.recognition.clauses import Clause
-from forecue.procedure.recognition.doses import is_dose_word
+from forecue.procedure.recognition.doses import ROUTES, is_dose_word
+from forecue.procedure.recognition.markers import Marker
+from forecue.procedure.recognition.numbers import UNITS
 from forecue.procedure.recognition.phrases import PhraseIndex
-from forecue.procedure.recognition.words import Word
+from forecue.procedure.recognition.words import NUMBER, Word
 
-# What is left of a reply once these, and any dose, are taken out.
+# A reply is matched once these, and any dose, are taken out.
 _PADDING = frozenset(
-    "it that this they is are has have been i the a an all just now then there we another "
-    "first second third fourth well thanks yep doctor his her got".split()
+    "it that this they is are has have been am i the a an them all just now then there we another "
+    "first second third fourth well thanks yep doctor his her got number".split()
 )
+_BEFORE_VALUE = frozenset("it that is was reads says only just now came back up down to".split())
+_GIVEN = "in|given|pushed|pushing|giving|gave|administered|injected|through|flushed|running"
 _PHRASES: dict[Reply, list[str]] = {
-    "all_given": ["^ both in|given|gone|running|through (in|through) $"],
+    "all_given": [f"^ both (gone) {_GIVEN} $"],
     "given": [
-        "^ in|given|pushed|pushing|giving|gave|administered|injected|through|flushed|running $",
-        "^ gone|going|went|pushed|pushing|given in|through $",
+        f"^ (gone|going|went|pushed|pushing|given|run) {_GIVEN} $",
         "^ on board $",
-        "^ in|given|running at|with|wide",
+        "^ (gone|going|went) in|given|running at|with|wide",
     ],
-    "done": ["^ done|on|attached|connected|started|called|placed|applied|sorted|going|up $"],
+    "done": [
+        "^ done|on|attached|connected|started|called|paged|bleeped|rung|placed|applied|sorted|going|up $"
+    ],
     "give": ["^ give|start|run (him|in) (please) $", "^ go ahead (give|with) $"],
 }
+_MAX_WORDS = 3  # of a reply whose subject was misheard
 
 
 def reply_in(clause: Clause) -> Reply | None:
     texts = [word.text for word in clause.words]
-    if texts[:2] in (["it", "is"], ["it", "reads"], ["that", "is"]) and texts[-1:] == ["#"]:
-        return "measured" if len(texts) == 3 or texts[2:-1] in (["only"], ["just"]) else None
-    verbs = [
-        Word(text)
-        for at, text in enumerate(texts)
-        if text not in _PADDING and not (is_dose_word(text) and (text, at) != ("push", 0))
-    ]
-    if verbs[:1] == [Word("push")]:
-        verbs[0] = Word("give")
-    return next((match.meaning for match in _replies().find(verbs)), None)
+    if texts[-1] == NUMBER and _BEFORE_VALUE.issuperset(texts[:-1]):
+        return "measured"
+    if texts[:3] in (["i", "am", "on"], ["we", "are", "on"]):
+        return None
+    rest = content_words(clause)
+    if not rest and NUMBER in texts and any(text in UNITS or text in ROUTES for text in texts):
+        return "dose"
+    if rest and len(rest) <= _MAX_WORDS and rest[-1].startswith("deliver"):
+        return None if clause.has(Marker.NOT, Marker.REQUEST, Marker.INTENT) else "delivered"
+    if texts[0] == "push":
+        rest.insert(0, "give")
+    return next((match.meaning for match in _replies().find([Word(w) for w in rest])), None)
+
+
+def misheard_subject(clause: Clause) -> str:
+    """Return the X of "X has gone in", joined into one word, or ``""``."""
+    ends = (m.start for m in clause.marks if m.meaning in (Marker.DONE, Marker.IN_PLACE))
+    subject = content_words(clause, end=min(ends, default=clause.start))
+    return "".join(subject) if len(subject) <= _MAX_WORDS and not clause.has(Marker.NOT) else ""
+
+
+def content_words(clause: Clause, end: int | None = None) -> list[str]:
+    texts = (clause.text(at) for at in range(clause.start, clause.end if end is None else end))
+    return [text for text in texts if text not in _PADDING and not is_dose_word(text)]
 
 
 @cache

@@ -6,20 +6,22 @@ from itertools import takewhile
 
 from forecue.procedure.events import Note
 from forecue.procedure.recognition.clauses import Clause, Mark
-from forecue.procedure.recognition.doses import is_dose_word
 from forecue.procedure.recognition.markers import Marker
+from forecue.procedure.recognition.moods import Mood, moods
 from forecue.procedure.recognition.phrases import FILLERS
+from forecue.procedure.recognition.shapes import status_by_shape
 from forecue.procedure.recognition.spotting import Spot
 from forecue.procedure.recognition.words import NUMBER, PAUSE
 from forecue.procedure.values import Status
 
-_ASKING_FOR = Marker.REQUEST, Marker.COMMAND
+MAX_TAIL = 5
 _NOT_COMMANDED_AFTER = frozenset(
-    "i have has had been is was are were the a an another his her this that they first second".split()
+    "i have has had been is was are were the a an another his her this that they to first second "
+    "third fourth fifth last".split()
 )
 _ONLY_ABOUT = frozenset("for of about from against versus than cause causes".split())
 _NO_EFFECT = frozenset("working work worked helping help helped doing touching kicked".split())
-_SAME_AGAIN = frozenset(("it", "them", "that", "both"))
+_GIVING = frozenset(("give", "push", "start", "run"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,65 +30,18 @@ class Verdict:
     clause: Clause
     tail: Sequence[Clause]  # the clauses after it that name nothing of their own
     status: Status
-    note: Note | None = None
+    note: Note | None
 
 
 def verdicts(clauses: Sequence[Clause]) -> Iterator[Verdict]:
     last: Verdict | None = None
-    for i, (clause, unreal) in enumerate(zip(clauses, unreal_clauses(clauses), strict=True)):
-        if not clause.spots:
-            continue
-        tail = list(takewhile(lambda later: not later.spots, clauses[i + 1 : i + 6]))
-        past = _is_past(clauses, i)
+    for i, (clause, mood) in enumerate(zip(clauses, moods(clauses), strict=True)):
+        tail = list(takewhile(lambda later: not later.spots, clauses[i + 1 : i + 1 + MAX_TAIL]))
         for spot in clause.spots:
-            said = _Said(spot, clause, tail, clauses[i - 1] if i else None)
-            status = said.status(unreal, past) or said.unmarked(last)
+            said = _Said(spot, clause, tail, mood, clauses[i - 1] if i else None)
+            status = said.marked() or said.unmarked(last)
             last = Verdict(spot, clause, tail, status, said.note(status))
             yield last
-
-
-def unreal_clauses(clauses: Sequence[Clause]) -> Iterator[str]:
-    """Say of each clause whether it is "asked", is a "condition", hangs on one, or is "" (real)."""
-    sentences: dict[int, list[Clause]] = {}
-    for clause in clauses:
-        sentences.setdefault(clause.sentence, []).append(clause)
-    for sentence in sentences.values():
-        hangs = sentence[0].opens_with(Marker.WHEN) and len(sentence) > 1
-        has_opener = any(_asks(c) or c.has(Marker.REQUEST) for c in sentence)
-        asked = sentence[0].question_mark and not has_opener
-        for i, clause in enumerate(sentence):
-            commands = clause.opens_with(*_ASKING_FOR) and clause.link != "or"
-            asked = _asks(clause) or (asked and not commands)
-            hangs = hangs or clause.has(Marker.IF)
-            if_follows = i + 1 < len(sentence) and sentence[i + 1].opens_with(Marker.IF)
-            if clause.opens_with(Marker.IF, Marker.WHEN):
-                yield "condition"
-            elif asked or (clause.question_mark and not has_opener and not clause.has(Marker.URGE)):
-                yield "asked" if asked or not commands or i + 1 == len(sentence) else ""
-            else:
-                yield "hangs" if hangs or (if_follows and sentence[i + 1].link == "") else ""
-
-
-def _asks(clause: Clause) -> bool:
-    if not clause.opens_with(Marker.ASK) or clause.opens_with(Marker.REQUEST):
-        return False
-    # "Pads are on and are connected" leaves its subject out; it asks nothing.
-    return clause.link != "and" or clause.question_mark
-
-
-def _is_past(clauses: Sequence[Clause], i: int) -> bool:
-    """Whether a clause tells history. Its marker may stand in a clause that runs on with it."""
-    clause = clauses[i]
-    if clause.has(Marker.JUST, Marker.URGE):
-        return False
-    around = [clause]
-    if i + 1 < len(clauses) and clauses[i + 1].link == "" and not clauses[i + 1].spots:
-        around.append(clauses[i + 1])
-    if i and clause.link in ("", "and", PAUSE):
-        before = clauses[i - 1]
-        if (clause.link != PAUSE or len(before.words) <= 3) and not before.spots:
-            around.append(before)
-    return any(each.has(Marker.PAST) for each in around)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,139 +51,140 @@ class _Said:
     spot: Spot
     clause: Clause
     tail: Sequence[Clause]
+    mood: Mood
     previous: Clause | None
 
-    def before(self, *wanted: Marker) -> bool:
-        return self.clause.has(*wanted, end=self.spot.end)
-
-    def after(self, *wanted: Marker) -> bool:
-        return self.clause.has(*wanted, start=self.spot.start + 1)
-
-    def status(self, unreal: str, past: bool) -> Status | None:
+    def marked(self) -> Status | None:
         """Return the status that markers give, the strongest first; ``None`` if there are none."""
-        concept, form = self.spot.concept, self.spot.form
-        if concept.by_saying and form == "stated":
+        concept = self.spot.concept
+        if concept.by_saying and self.spot.form == "stated":
             return "done"
-        if unreal in ("asked", "condition") or self.note("mentioned") == "allergy":
+        if self.mood in ("asked", "condition") or self._allergic():
             return "mentioned"
-        denied, asked_for = self.denied(), self.asked_for()
-        if unreal == "hangs" and not (denied and asked_for):
-            return "prepare" if self.prepared() and concept.kind != "finding" else "mentioned"
+        denied, asked_for = self._denied(), self._asked_for()
+        prepared = concept.kind != "finding" and self._prepared()
+        if self.mood == "hangs" and not (denied and asked_for):
+            return "prepare" if prepared else "mentioned"
         if denied:
             return denied
         if concept.lasting:
             return "done"
-        if self.clause.has(Marker.MAYBE) and not self.before(Marker.REQUEST):
-            doubted = concept.kind == "finding" or not self.clause.opens_with(Marker.COMMAND)
-            if doubted and not self.prepared():
-                return "mentioned"
-        if past and not asked_for:
+        if self.clause.has(Marker.MAYBE) and not prepared and not asked_for:
+            return "mentioned"
+        if self.mood == "past" and not asked_for:
             return "mentioned"
         if concept.kind == "finding":
-            return self.finding(asked_for)
-        return self.action(asked_for)
-
-    def finding(self, asked_for: bool) -> Status:
-        at = self.spot.start - 1
-        while self.clause.text(at) in FILLERS:
-            at -= 1
-        about = self.clause.text(at) in _ONLY_ABOUT and not self.before(Marker.STATE)
-        foreseen = self.before(Marker.PREPARE, Marker.INTENT) or self.clause.has(Marker.LATER)
-        if about or foreseen or (asked_for and self.spot.form != "stated"):
-            return "mentioned"
-        return "negated" if self.spot.form == "absent" else "done"
-
-    def action(self, asked_for: bool) -> Status | None:
-        spot, clause = self.spot, self.clause
-        if spot.form in ("absent", "ordered"):
-            return "negated" if spot.form == "absent" else "ordered"
-        if self.prepared():
-            return "ordered" if self.tail_says(Marker.COMMAND, of_it=True) else "prepare"
-        if asked_for or self.before(Marker.INTENT):
-            if self.tail_says(Marker.PREPARE) or self.held_back():
-                return "prepare"
-            return "mentioned" if clause.has(Marker.LATER) else "ordered"
-        if spot.form == "stated":
-            return "done"
-        if any(c.text(at) == "please" for c in (clause, *self.tail[:2]) for at in _places(c)):
-            if not (self.before(Marker.STATE) or self.reported()):
-                return "ordered"
-        if clause.has(Marker.LATER):
-            return "mentioned"
-        if clause.has(Marker.DONE) or self.after(Marker.IN_PLACE) or self.held():
-            return "done"
-        return None
+            return self._finding(asked_for)
+        return self._action(asked_for, prepared)
 
     def unmarked(self, last: Verdict | None) -> Status:
-        """Return the status of a concept that stands bare: "Atropine, five hundred"."""
-        clause, kind = self.clause, self.spot.concept.kind
+        """Return the status of a concept that stands bare, from the clauses around it."""
+        clause = self.clause
         for later in self.tail:
             if later.sentence > clause.sentence + 1 or len(later.words) > 5 or later.question_mark:
                 break
             if later.has(Marker.NOT, Marker.REFUSE):
-                return "negated" if later.has(Marker.NOT_YET, Marker.COMMAND) else "mentioned"
+                if _denies_it(later) and self.spot.concept.kind != "measurement":
+                    return "negated"
+                break
             if later.has(Marker.PREPARE):
                 return "prepare"
-            if later.has(*_ASKING_FOR):
+            if later.has(Marker.REQUEST, Marker.COMMAND):
                 break
-            if later.has(Marker.DONE, Marker.IN_PLACE) and kind != "measurement":
+            if later.has(Marker.DONE, Marker.IN_PLACE):
                 return "done"
-        valued = any(word.text == NUMBER for c in (clause, *self.tail[:1]) for word in c.words)
-        if kind == "measurement" and (valued or clause.text(self.spot.end) in ("is", "are", "has")):
-            return "done"
-        if clause.has(Marker.URGE):
-            return "ordered"
-        if (
-            last
-            and last.clause.sentence == clause.sentence
-            and clause.link in ("and", "or", "then", PAUSE)
-        ):
+        shape = status_by_shape(self.spot, clause, self.tail)
+        listed = clause.link in ("and", "or", "nor", "then", PAUSE) and shape == "ordered"
+        if last and listed and last.clause.sentence == clause.sentence:
             alike = last.spot.concept.kind != "finding" and last.spot.form == "phrases"
-            if alike and (
-                last.status not in ("negated", "done")
-                or last.note == "recap"
-                or clause.link == "or"
-            ):
+            shared = last.status not in ("negated", "done") or clause.link in ("or", "nor")
+            if alike and (shared or last.note == "recap") and not clause.has(Marker.URGE):
                 return last.status
-        return self.alone()
+        return shape
 
-    def alone(self) -> Status:
-        """A name with nothing but a dose is an order; among other words it is only talked of."""
-        spot, clause = self.spot, self.clause
-        named = {at for each in clause.spots for at in range(each.start, each.end)}
-        rest = [clause.text(at) for at in _places(clause) if at not in named]
-        unexplained = [word for word in rest if word not in FILLERS and not is_dose_word(word)]
-        if spot.concept.kind == "measurement" and unexplained and not self.before(Marker.STATE):
-            return "done" if len(unexplained) <= 4 else "mentioned"
-        return "ordered" if len(unexplained) <= 1 + (NUMBER in rest) * 2 else "mentioned"
+    def note(self, status: Status) -> Note | None:
+        clause = self.clause
+        if self._allergic() and self.mood != "asked":
+            return "allergy"
+        if status == "negated" and clause.has(Marker.NOT_YET) and not clause.has(Marker.COMMAND):
+            return "not_yet"
+        recap = clause.has(Marker.RECAP) and not clause.has(Marker.JUST)
+        repeatable = self.spot.concept.kind in ("drug", "action")
+        return "recap" if status == "done" and recap and repeatable else None
 
-    def denied(self) -> Status | None:
+    def _before(self, *wanted: Marker) -> bool:
+        return self.clause.has(*wanted, end=self.spot.end)
+
+    def _after(self, *wanted: Marker) -> bool:
+        return self.clause.has(*wanted, start=self.spot.start + 1)
+
+    def _allergic(self) -> bool:
+        reacts = self.clause.has(Marker.ALLERGY) and not self.clause.has(Marker.NOT)
+        return reacts and self.spot.concept.kind == "drug" and not self._asked_for()
+
+    def _finding(self, asked_for: bool) -> Status:
+        at = self.spot.start - 1
+        while self.clause.text(at) in FILLERS:
+            at -= 1
+        about = self.clause.text(at) in _ONLY_ABOUT and not self._before(Marker.STATE)
+        foreseen = self._before(Marker.PREPARE, Marker.INTENT) or self.clause.has(Marker.LATER)
+        told = self.spot.form == "stated" and not self._before(Marker.REQUEST)
+        if about or foreseen or (asked_for and not told):
+            return "mentioned"
+        return "negated" if self.spot.form == "absent" else "done"
+
+    def _action(self, asked_for: bool, prepared: bool) -> Status | None:
         spot, clause = self.spot, self.clause
-        denies, refuses = self.before(Marker.NOT), self.before(Marker.REFUSE)
-        if denies and refuses and not clause.has(Marker.IN_PLACE):
+        rest = [later for later in self.tail if later.sentence == clause.sentence]
+        if spot.form in ("absent", "ordered"):
+            return "negated" if spot.form == "absent" else "ordered"
+        if prepared:
+            return "ordered" if any(map(_gives_it, rest)) else "prepare"
+        if asked_for or self._before(Marker.INTENT):
+            readying = self.previous and self.previous.has(Marker.PREPARE) and clause.link == "so"
+            if readying or any(map(_holds_it_back, rest)):
+                return "prepare"
+            return "mentioned" if clause.has(Marker.LATER) else "ordered"
+        polite = any(each.has(Marker.PLEASE) for each in (clause, *rest[:2]))
+        if polite and not (self._before(Marker.STATE) or self._reported()):
+            return "prepare" if any(map(_holds_it_back, rest)) else "ordered"
+        if spot.form == "stated":
+            return "done"
+        if clause.has(Marker.LATER):
+            return "mentioned"
+        if self._after(Marker.IN_PLACE) and not self._reported() and self._goes_on_ordering():
+            return "ordered"
+        if clause.has(Marker.DONE) or self._after(Marker.IN_PLACE) or self._held():
+            only_opened = any(later.has(Marker.PREPARE) and len(later.words) == 1 for later in rest)
+            return "prepare" if only_opened else "done"
+        return None
+
+    def _denied(self) -> Status | None:
+        spot, clause = self.spot, self.clause
+        is_finding = spot.concept.kind == "finding"
+        denies = self._before(Marker.NOT)
+        refusal = next((m for m in clause.marks if m.meaning is Marker.REFUSE), None)
+        refuses = refusal is not None and refusal.start < spot.end and not is_finding
+        if denies and refuses and refusal and clause.has(Marker.NOT, end=refusal.start):
             return "ordered"  # "don't stop compressions"
-        if denies or (refuses and spot.concept.kind != "finding"):
-            return (
-                "mentioned"
-                if spot.form == "absent" and spot.concept.kind == "finding"
-                else "negated"
-            )
-        if self.after(Marker.UNWANTED) or (
-            self.after(Marker.REFUSE) and not self.after(Marker.DONE)
-        ):
-            return None if spot.form == "stated" else "negated"
+        if denies or (refuses and not self._prepared()):
+            return "mentioned" if spot.form == "absent" and is_finding else "negated"
+        if spot.form != "phrases":
+            return None
+        if self._after(Marker.UNWANTED) or (self._after(Marker.REFUSE) and not self._reported()):
+            return "negated"
         for mark in clause.marks:
-            if mark.meaning is Marker.NOT and mark.start >= spot.end and spot.form == "phrases":
+            if mark.meaning is Marker.NOT and mark.start >= spot.end:
                 if clause.text(mark.end) in _NO_EFFECT and spot.concept.kind == "drug":
-                    return "mentioned"
+                    return "negated" if any(map(_denies_it, self.tail[:1])) else "mentioned"
+                # "The pupils aren't reacting" is a result; "haven't been checked" is not.
                 if spot.concept.kind != "measurement" or clause.has(Marker.DONE, start=mark.end):
                     return "negated"
         return None
 
-    def asked_for(self) -> bool:
-        if self.clause.has(Marker.REQUEST):
-            return True
-        return any(self._commands(m) for m in self.clause.marks if m.meaning is Marker.COMMAND)
+    def _asked_for(self) -> bool:
+        commands = (m for m in self.clause.marks if m.meaning is Marker.COMMAND)
+        return self.clause.has(Marker.REQUEST) or any(map(self._commands, commands))
 
     def _commands(self, mark: Mark) -> bool:
         spot, clause = self.spot, self.clause
@@ -237,75 +193,70 @@ class _Said:
             before = clause.text(mark.start - 2)
         if mark.start >= spot.end or before in _NOT_COMMANDED_AFTER or before == NUMBER:
             return False
+        if clause.text(mark.start) in ("repeat", "check") and self._reads_out():
+            return False
         goes_on = clause.link == "and" and self.previous and self.previous.has(Marker.DONE)
         if goes_on and clause.text(mark.start) in ("put", "hit"):  # "I've called and put…"
             return False
         # "Shock" and "check" are nouns too: "shock delivered", "pulse check done".
-        is_noun = mark.start >= spot.start and (self.reported() or mark.start > spot.start)
+        reported = spot.form == "stated" or self._reported()
+        is_noun = mark.start > spot.start or (mark.start == spot.start and reported)
         return not (is_noun or clause.has(Marker.DONE, Marker.STATE, end=mark.start))
 
-    def reported(self) -> bool:
+    def _reads_out(self) -> bool:
+        """Whether a result follows, as in "repeat finger stick is sixty two"."""
+        end = self.spot.end
+        at = end + (self.clause.text(end) in ("is", "was"))
+        measured = self.spot.concept.kind == "measurement"
+        return measured and self.clause.text(at) == NUMBER and at + 1 == self.clause.end
+
+    def _goes_on_ordering(self) -> bool:
+        """Whether it is the second half of "I need oxygen on and pads on"."""
+        previous = self.previous if self.clause.link == "and" else None
+        return bool(previous and previous.opens_with(Marker.REQUEST, Marker.COMMAND))
+
+    def _reported(self) -> bool:
         """Whether a verb after the concept, not a bare "in" or "on", says that it is done."""
         return any(
-            m.start >= self.spot.end - 1
-            and m.start > self.spot.start
-            and (m.meaning is Marker.DONE or (m.meaning is Marker.IN_PLACE and m.end > m.start + 1))
-            for m in self.clause.marks
+            mark.start > self.spot.start
+            and mark.end >= self.spot.end
+            and mark.meaning in (Marker.DONE, Marker.IN_PLACE)
+            and self.clause.text(mark.start) not in ("in", "on")
+            for mark in self.clause.marks
         )
 
-    def prepared(self) -> bool:
-        marks = [m for m in self.clause.marks if m.meaning is Marker.PREPARE]
+    def _prepared(self) -> bool:
+        marks = (m for m in self.clause.marks if m.meaning is Marker.PREPARE)
         return any(m.start < self.spot.start or m.end > self.spot.end for m in marks)
 
-    def held(self) -> bool:
+    def _held(self) -> bool:
         """Whether "I've got", "that's" or "she's had" says that it is in place."""
-        if self.before(Marker.RECAP) and self.clause.words[0].text not in ("that", "it"):
+        opener = self.clause.words[0].text
+        if self._before(Marker.RECAP) and opener not in ("that", "it"):
+            return True
+        if self._before(Marker.COMMAND) and self._before(Marker.STATE):  # "I've put"
             return True
         if self.spot.concept.kind != "drug":
-            return self.before(Marker.STATE)
-        verb = self.before(Marker.COMMAND)  # one that commands nothing: "I've put"
-        dosed = self.before(Marker.STATE) and self.clause.words[0].text == "that"
-        return verb or (dosed and any(word.text == NUMBER for word in self.clause.words))
-
-    def held_back(self) -> bool:
-        """Whether the order is taken half back: "… but don't give it yet"."""
-        return any(
-            c.link == "but"
-            and c.has(Marker.NOT, Marker.REFUSE)
-            and c.has(Marker.COMMAND, Marker.NOT_YET)
-            for c in self.tail
-        )
-
-    def tail_says(self, marker: Marker, *, of_it: bool = False) -> bool:
-        return any(
-            later.sentence == self.clause.sentence
-            and later.has(marker)
-            and not later.has(Marker.NOT, Marker.IF, Marker.WHEN)
-            and (not of_it or _gives_it(later))
-            and (of_it or len(later.words) <= 3 or any(w.text in _SAME_AGAIN for w in later.words))
-            for later in self.tail
-        )
-
-    def note(self, status: Status) -> Note | None:
-        clause, kind = self.clause, self.spot.concept.kind
-        if status == "mentioned" and kind == "drug" and clause.has(Marker.ALLERGY):
-            return (
-                None
-                if clause.has(Marker.NOT) or _asks(clause) or clause.question_mark
-                else "allergy"
-            )
-        if status == "negated" and clause.has(Marker.NOT_YET) and not clause.has(Marker.COMMAND):
-            return "not_yet"
-        recap = clause.has(Marker.RECAP) and not clause.has(Marker.JUST)
-        return "recap" if status == "done" and recap and kind in ("drug", "action") else None
+            return self._before(Marker.STATE)
+        dosed = any(word.text == NUMBER for word in self.clause.words)
+        return opener == "that" and dosed
 
 
-def _gives_it(clause: Clause) -> bool:
-    words = [word.text for word in clause.words]
-    return words[0] in ("give", "push", "start", "run") and not clause.has(
-        Marker.PREPARE, Marker.LATER
-    )
+def _denies_it(later: Clause) -> bool:
+    """Whether a name is followed by "not yet", "don't give it" or "leave it"."""
+    verb = later.has(Marker.NOT_YET, Marker.COMMAND, Marker.DONE)
+    return later.has(Marker.REFUSE) or (later.has(Marker.NOT) and verb)
 
 
-def _places(clause: Clause) -> range:
-    return range(clause.start, clause.start + len(clause.words))
+def _gives_it(later: Clause) -> bool:
+    """Whether "draw it up" goes on "and give it"."""
+    return later.words[0].text in _GIVING and not later.has(Marker.PREPARE, Marker.LATER)
+
+
+def _holds_it_back(later: Clause) -> bool:
+    """Whether an order goes on "and keep it ready" or "but don't give it yet"."""
+    if later.opens_with(Marker.IF, Marker.WHEN) and len(later.words) > 2:
+        return False
+    of_it = len(later.words) <= 4 or any(w.text in ("it", "them") for w in later.words)
+    waits = later.link == "but" and later.has(Marker.NOT, Marker.REFUSE)
+    return of_it and (waits or (later.has(Marker.PREPARE) and not later.has(Marker.NOT)))

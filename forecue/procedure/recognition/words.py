@@ -68,7 +68,7 @@ _LETTERS = {
     "eye": "i", "em": "m", "pee": "p", "are": "r", "tee": "t", "vee": "v",
 }  # fmt: skip
 _ABBREVIATIONS = frozenset(
-    "aed abg acf bm bp bvm cpr cbg ecg ekg ett gcs icu im io iv lma lr pea rosc rsi vf vt".split()
+    "aed abg acf bgl bsl bm bp bvm cpr cbg ecg ekg ett gcs icu im io iv lma lr pea rosc rsi vf vt".split()
 )
 
 

@@ -39,6 +39,7 @@ treatments:
     how: without pausing CPR
     preparation_s: 60
 
+# A drug is first advised as "prepare". It falls due a little later, if nobody has ordered it.
 timers:
   - advise: compressions
     why: the patient is in cardiac arrest
@@ -46,7 +47,7 @@ timers:
     after: [no_pulse, cardiac_arrest, vf, asystole, pea]
     restart: false
     at_most: {compressions: 0}
-    due_s: 0
+    due_s: 5
     until_s: 60
   - advise: compressions
     why: CPR resumes straight after a shock
@@ -82,7 +83,7 @@ timers:
     why: the rhythm is shockable
     during: [shockable]
     after: [vf, shockable, vt]
-    due_s: 0
+    due_s: 10
     until_s: 60
   - advise: shock
     why: the rhythm is shockable
@@ -101,9 +102,10 @@ timers:
     why: the rhythm is not shockable
     during: [non_shockable]
     after: [asystole, pea, non_shockable]
+    restart: false
     at_most: {adrenaline: 0}
     prepare_s: 0
-    due_s: 0
+    due_s: 20
   - advise: adrenaline
     why:
       aha: the first dose follows shock 2
@@ -122,7 +124,7 @@ timers:
     at_least: {shock: {aha: 2, erc: 3}}
     at_most: {adrenaline: 0}
     prepare_s: 0
-    due_s: 0
+    due_s: 20
   - advise: adrenaline
     why: it is repeated every 3 to 5 minutes
     during: [arrest, shockable, non_shockable]
@@ -144,7 +146,7 @@ timers:
     at_least: {shock: 3}
     at_most: {amiodarone: 0, lidocaine: 0}
     prepare_s: 0
-    due_s: 0
+    due_s: 20
   - advise: amiodarone
     why: the second dose follows shock 5
     during: [shockable]
@@ -159,7 +161,7 @@ timers:
     at_least: {shock: 5}
     at_most: {amiodarone: 1, lidocaine: 0}
     prepare_s: 0
-    due_s: 0
+    due_s: 20
 
 routines:
   collapse:

@@ -71,8 +71,10 @@ timers:
   - advise: adrenaline
     why: these are signs of anaphylaxis
     after: [anaphylaxis, hypotension, wheeze, swelling]
+    restart: false
     at_most: {adrenaline: 0}
-    due_s: 0
+    prepare_s: 0
+    due_s: 30
   - advise: adrenaline
     why: anaphylaxis is possible, and adrenaline comes first
     after: [anaphylaxis, rash, hypoxia, stop_trigger, oxygen, blood_pressure, auscultation, call_help]
@@ -83,7 +85,7 @@ timers:
     after: [adrenaline]
     resolved_by: [hypotension, wheeze, swelling]
     prepare_s: 240
-    due_s: 300
+    due_s: 320
     until_s: 900
   - advise: fluids
     why: the blood pressure is low
@@ -92,7 +94,8 @@ timers:
     at_least: {adrenaline: 1}
     at_most: {fluids: 0}
     resolved_by: [hypotension]
-    due_s: 45
+    prepare_s: 45
+    due_s: 90
   - advise: oxygen
     why: no oxygen has been heard
     after: [anaphylaxis, hypoxia]

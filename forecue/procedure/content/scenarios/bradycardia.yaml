@@ -83,7 +83,7 @@ timers:
     at_least: {bradycardia: 1, hypotension: 1}
     at_most: {atropine: 0, pacing: 0}
     resolved_by: [bradycardia, slow_pulse, hypotension]
-    due_s: 0
+    due_s: 20
   - advise: atropine
     why: it is repeated every 3 to 5 minutes while the bradycardia persists
     after: [atropine]

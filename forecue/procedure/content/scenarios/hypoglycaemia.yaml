@@ -57,7 +57,6 @@ treatments:
     preparation_s: 60
     interval_s: 300
   - concept: glucose_check
-    preparation_s: 30
 
 timers:
   - advise: glucose_check
@@ -71,8 +70,9 @@ timers:
     after: [hypoglycaemia]
     resolved_by: [hypoglycaemia]
     at_most: {glucose: 0}
+    restart: false
     prepare_s: 0
-    due_s: 0
+    due_s: 30
   - advise: glucose
     why: the blood glucose is still low
     after: [glucose_check]

@@ -1,28 +1,52 @@
-# Findings that the safety rules and timers rest on. Every scenario hears them.
+# What the safety rules and timers rest on. Every scenario hears these.
 
 no_pulse:
   label: no pulse
   kind: finding
   merge_s: 20
   implies: [pulse_check]
-  stated: [no (palpable|central|detectable) (carotid|femoral) pulse|pulses|pulls|polls|output, no carotid|femoral $,
-    not feel|feeling|find|finding|get|getting|got|have|palpate|detect ~ (any) (central|carotid|femoral) pulse|carotid|femoral,
-    pulse|carotid|femoral (is) absent|gone|impalpable, absent (central|carotid|femoral) pulse|pulses, pulse|carotid|femoral is not palpable|there|present,
-    i can not feel anything|1 $]
-  absent: [has|have|got|is|feel|felt|feeling|with a (strong|good|weak|faint|thready|bounding|palpable|slow|fast) (central|carotid|femoral|radial) pulse,
-    strong|good|weak|faint|thready|bounding|palpable (central|carotid|femoral|radial) pulse|pulses, i (can) feel a|the carotid|femoral|radial, got a carotid|femoral|radial,
-    pulse|pulses|carotid|femoral|radial (is|are) present|palpable|there|strong|weak|thready|bounding|faint|good|felt]
-  decoys: [no pulse check*|ox|oximeter|oximetry, pulse ox|oximeter|oximetry, no urine output, pulse|pulses ... with|during|from compressions|cpr, no radial|pedal|distal|peripheral pulse*, pulse|pulses in ~ foot|feet|leg|arm|wrist,
-    not feel|check* for, carotid|femoral line|access]
+  stated:
+    - no (palpable|central|detectable) (carotid|femoral) pulse|pulses|pulls|polls|output
+    - no carotid|femoral $
+    - not feel|feeling|find|finding|get|getting|got|have|palpate|detect ~ (any) (central|carotid|femoral) pulse|carotid|femoral
+    - pulse|carotid|femoral (is) absent|gone|impalpable
+    - absent (central|carotid|femoral) pulse|pulses
+    - pulse|carotid|femoral is not palpable|there|present
+    - i can not feel anything|1 $
+  absent:
+    - has|have|got|is|feel|felt|feeling|with a (strong|good|weak|faint|thready|bounding|palpable|slow|fast) (central|carotid|femoral|radial) pulse
+    - strong|good|weak|faint|thready|bounding|palpable (central|carotid|femoral|radial) pulse|pulses
+    - i (can) feel a|the carotid|femoral|radial
+    - got a carotid|femoral|radial
+    - pulse|pulses|carotid|femoral|radial (is|are) present|palpable|there|strong|weak|thready|bounding|faint|good|felt
+    - got|have|has|feel a strong|good|weak|faint|thready|bounding carotid|femoral|radial
+    - ^ strong|good|weak|faint|thready|bounding carotid|femoral|radial
+    - has|got an output
+    - got|have|feel ephemeral pulse
+  decoys:
+    - no pulse check*|ox|oximeter|oximetry
+    - pulse ox|oximeter|oximetry
+    - no urine output
+    - pulse|pulses ... with|during|from compressions|cpr
+    - no radial|pedal|distal|peripheral pulse*
+    - pulse|pulses in ~ foot|feet|leg|arm|wrist
+    - not feel|check* for
+    - carotid|femoral line|access
 
 cardiac_arrest:
   label: cardiac arrest
   kind: finding
   merge_s: 600
   renewed_by: [rosc]
-  phrases: [cardiac arrest, he|she|patient is|has (just) (re) arrested|arresting|coding|coded|rearrested, is|are|gone|back in|into arrest $, pulseless]
+  phrases:
+    - cardiac arrest
+    - he|she|patient is|has (just) (re) arrested|arresting|coding|coded|rearrested
+    - is|are|gone|back in|into arrest $
+    - pulseless
   stated: [lost ~ pulse|output, no signs of life, heart (has) stopped]
-  decoys: [cardiac arrest team|call|trolley|cart|box|drugs|bleep|algorithm|protocol|scenario|training, arrested by|for]
+  decoys:
+    - cardiac arrest team|call|trolley|cart|box|drugs|bleep|algorithm|protocol|scenario|training
+    - arrested by|for
 
 shockable:
   label: shockable rhythm
@@ -50,7 +74,13 @@ organised_rhythm:
   label: organised rhythm
   kind: finding
   merge_s: 30
-  phrases: [organised|organized rhythm|complexes|activity, looks|is|looking organised|organized, ^ organised|organized $, sinus rhythm|tach*, like|is|in sinus $, perfusing rhythm]
+  phrases:
+    - organised|organized rhythm|complexes|activity
+    - looks|is|looking organised|organized
+    - ^ organised|organized $
+    - sinus rhythm|tach*
+    - like|is|in sinus $
+    - perfusing rhythm
   decoys: [trolley|cart|room|team|everything|drawer is|looks organised|organized]
 
 unresponsive:
@@ -58,9 +88,24 @@ unresponsive:
   kind: finding
   merge_s: 600
   phrases: [unresponsive|unconscious|unrousable|unarousable|comatose|obtunded|drowsy|stuporous]
-  stated: [not responding|responsive|rousable|arousable|conscious|awake|waking, not wake|rouse|swallow, not get him|her to wake, no response, responding|responds|groaning (only) to pain, gcs (is|of) <3-12>, lost consciousness]
-  absent: [he|she|patient is (now|fully|wide) awake|alert|conscious, awake and alert|talking|oriented|orientated|swallowing, alert and oriented|orientated|talking, gcs (is|of) 15, can|able (to) swallow, swallowing safely]
-  decoys: [not responding to ~ atropine|adrenaline|epi*|fluid*|treatment|naloxone|narcan|bleep*|page*|call*, no response to|from]
+  stated:
+    - not responding|responsive|rousable|arousable|conscious|awake|waking
+    - not wake|rouse|swallow
+    - not get him|her to wake
+    - no response
+    - responding|responds|groaning (only) to pain
+    - gcs (is|of) <3-12>
+    - lost consciousness
+  absent:
+    - he|she|patient is (now|fully|wide) awake|alert|conscious
+    - awake and alert|talking|oriented|orientated|swallowing
+    - alert and oriented|orientated|talking
+    - gcs (is|of) 15
+    - can|able (to) swallow
+    - swallowing safely
+  decoys:
+    - not responding to ~ atropine|adrenaline|epi*|fluid*|treatment|naloxone|narcan|bleep*|page*|call*
+    - no response to|from
 
 apnoea:
   label: not breathing
@@ -76,7 +121,10 @@ slow_breathing:
   kind: finding
   merge_s: 120
   phrases: [respiratory depression, hypoventilat*|bradypn*]
-  stated: [barely|hardly breathing, breathing (is) (very) slow*|shallow*, shallow|slow breath*|resp*]
+  stated:
+    - barely|hardly breathing
+    - breathing (is) (very) slow*|shallow*
+    - shallow|slow breath*|resp*
 
 hypotension:
   label: hypotension
@@ -95,25 +143,49 @@ anaphylaxis:
   phrases: [anaphyla*, allergic reaction]
   stated: [treat* ... as|for anaphylaxis]
   sounds: [anaphylaxis, anaphylactic]
-  decoys: [anaphylaxis box|kit|pack|drawer|guideline*|algorithm, prophyla*|analysis]
+  decoys: [anaphylaxis box|kit|pack|drawer|guideline*|algorithm]
 
 opioid_overdose:
   label: opioid overdose recognised
   kind: finding
   merge_s: 604800
-  phrases: [overdos*, opioid|opiate|narcotic|morphine toxicity|effect|poisoning|induced, narcotised|narcotized|narced|oversedated, too much morphine|fentanyl|opioid*|opiate*|oxycodone|dilaudid]
+  phrases:
+    - overdos*
+    - opioid|opiate|narcotic|morphine toxicity|effect|poisoning|induced
+    - narcotised|narcotized|narced|oversedated
+    - too much morphine|fentanyl|opioid*|opiate*|oxycodone|dilaudid
 
 transplant:
   label: heart transplant
   kind: finding
   merge_s: 604800
   lasting: true
-  phrases: [heart|cardiac transplant*, transplanted heart, transplant patient|recipient, had|has a transplant]
+  phrases:
+    - heart|cardiac transplant*
+    - transplanted heart
+    - transplant patient|recipient
+    - had|has a transplant
 
 child:
   label: the patient is a child
   kind: finding
   merge_s: 604800
   lasting: true
-  phrases: [<0-15> year|years|yr old, <n> month|months|week|weeks old, patient|this|he|she is a|an child|infant|baby|toddler|kid, paediatric|pediatric|infant|child patient|arrest|code|case|mode]
-  decoys: [old son|daughter|grand*|niece|nephew|brother|sister|dog|cat|stent|valve|graft|ecg|ekg|scan|wound, his|her|has|their|my|your (a) <n> year|years|month|months old, point <n> year|years old]
+  phrases:
+    - <0-15> year|years|yr old
+    - <n> month|months|week|weeks old
+    - patient|this|he|she is a|an child|infant|baby|toddler|kid
+    - paediatric|pediatric|infant|child patient|arrest|code|case|mode
+  decoys:
+    - old son|daughter|grand*|niece|nephew|brother|sister|dog|cat|stent|valve|graft|ecg|ekg|scan|wound
+    - his|her|has|their|my|your (a) <n> year|years|month|months old
+    - point <n> year|years old
+
+rescue_breaths:
+  label: rescue breaths
+  merge_s: 15
+  implies: [bag_mask]
+  phrases:
+    - rescue breath*
+    - give|giving|gave|doing|delivering (him|her) 2|some breaths|breath|breasts
+  stated: [^ 2 (rescue) breaths $, 2 breaths given|in|delivered]
