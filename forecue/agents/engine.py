@@ -1,13 +1,15 @@
 """The session engine. Replay, the microphone and Kafka all feed this one."""
 
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from uuid import uuid4
 
-from forecue.agents.session import Models, Session
+from forecue.agents.session import Models, Session, SessionFullError
 from forecue.procedure.events import Input, StartRequested
-from forecue.store.log import EventLog
+from forecue.store.database import ConflictError
+from forecue.store.log import EventLog, Writes
 from forecue.store.rows import Head, Record
 
 MAX_OPEN_SESSIONS = 1000  # beyond this, the longest idle are loaded again when next needed
@@ -20,6 +22,7 @@ class Submission:
     session: str
     message: StartRequested | Input
     id: str | None = None
+    sent_at: datetime | None = None
 
 
 def new_session_id() -> str:
@@ -34,28 +37,68 @@ class Engine:
 
     def submit(self, submissions: Iterable[Submission]) -> list[Record]:
         """Commit the messages and all that follows from them in one transaction, or nothing."""
-        sessions: dict[str, Session] = {}
-        heads: dict[str, Head] = {}
-        records: list[Record] = []
-        # 1. Take each session out of memory, so that a failure cannot leave one ahead of its log.
-        # 2. Decide.
-        for submission in submissions:
-            id_ = submission.session
-            if id_ not in sessions:
-                sessions[id_], heads[id_] = self._take(id_)
-            records += sessions[id_].handle(submission.message, submission.id)
-        # 3. Commit.
-        heads = self.log.append(records, heads)
-        # 4. Put back those that will hear more.
-        for id_, session in sessions.items():
+        submissions = list(submissions)
+        draft = self.draft({each.session for each in submissions})
+        for each in submissions:
+            draft.add(each)
+        return self.commit(draft)
+
+    def draft(self, sessions: Collection[str]) -> "Draft":
+        """Take sessions out of memory, so that a failure cannot leave one ahead of its log."""
+        taken = {id_: self._open.pop(id_) for id_ in sessions if id_ in self._open}
+        if others := [id_ for id_ in sessions if id_ not in taken]:
+            new = (id_ for id_, head in self.log.heads(others).items() if not head.length)
+            taken |= {id_: (Session(id_, self._models), Head()) for id_ in new}
+        return Draft(self.log, self._models, taken)
+
+    def commit(self, draft: "Draft", also: Writes | None = None) -> list[Record]:
+        """Commit a draft, and put back the sessions that will hear more."""
+        heads = self.log.append(draft.records, draft.heads, also)
+        for id_, session in draft.sessions.items():
             if not (session.state and session.state.ended):
                 self._open[id_] = session, heads[id_]
         while len(self._open) > MAX_OPEN_SESSIONS:
             self._open.popitem(last=False)
-        return records
+        return draft.records
 
-    def _take(self, session: str) -> tuple[Session, Head]:
-        if session in self._open:
-            return self._open.pop(session)
-        stream = self.log.read(session)
-        return Session(session, self._models, stream.records), stream.head
+    def refresh(self) -> None:
+        """Forget the sessions to which another process has written."""
+        for id_, head in self.log.heads(list(self._open)).items():
+            if self._open[id_][1] != head:
+                del self._open[id_]
+
+
+class Draft:
+    """What has been decided for some sessions, and is not yet committed."""
+
+    def __init__(
+        self, log: EventLog, models: Models, taken: Mapping[str, tuple[Session, Head]]
+    ) -> None:
+        self.records: list[Record] = []
+        self.sessions = {id_: session for id_, (session, _) in taken.items()}
+        self.heads = {id_: head for id_, (_, head) in taken.items()}
+        self._log = log
+        self._models = models
+
+    def session(self, id_: str) -> Session:
+        """Return a session as its log and this draft leave it."""
+        if id_ not in self.sessions:
+            stream = self._log.read(id_)
+            if self.heads.setdefault(id_, stream.head) != stream.head:
+                raise ConflictError
+            drafted = (record for record in self.records if record.session == id_)
+            self.sessions[id_] = Session(id_, self._models, [*stream.records, *drafted])
+        return self.sessions[id_]
+
+    def add(self, submission: Submission) -> list[Record]:
+        """Decide on one message. If that raises, the draft is as it was before."""
+        session = self.session(submission.session)
+        try:
+            records = session.handle(submission.message, submission.id, submission.sent_at)
+        except SessionFullError:
+            raise  # it changed nothing, and is too long to read again for each message
+        except BaseException:
+            del self.sessions[session.id]
+            raise
+        self.records += records
+        return records

@@ -10,14 +10,16 @@ from forecue.procedure.events import (
     ActionReported,
     AnyEvent,
     ClockTicked,
+    Decided,
     Input,
+    MicrophoneChanged,
     SessionEnded,
     SessionStarted,
     SpeechHeard,
     StartRequested,
     StepsPredicted,
 )
-from forecue.procedure.recognition.interpreter import interpreter_for
+from forecue.procedure.recognition.interpreter import Interpreter, interpreter_for
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.state import Procedure, begin, evolve
 from forecue.procedure.traces import Step
@@ -27,6 +29,7 @@ MAX_EVENTS = 200_000
 LEAST_LOGGED = 0.05  # probabilities below this would only fill the log
 
 Models = Callable[[Scenario], Anticipator]
+Announced = SessionStarted | Decided | MicrophoneChanged | SessionEnded
 
 
 class SessionFullError(ForecueError):
@@ -37,21 +40,32 @@ class Session:
     def __init__(self, session: str, models: Models, past: Iterable[Record] = ()) -> None:
         self.id = session
         self.state: Procedure | None = None
+        self.started_at: datetime | None = None
+        self.announced = 0  # how many of its events other systems are told of
         self._models = models
+        self._interpreter: Interpreter | None = None
         self._length = 0
         self._input_ids: set[str | None] = set()
         self._early: list[Input] = []  # inputs that came before the start
         for record in past:
             self._remember(record)
 
-    def handle(self, message: StartRequested | Input, input_id: str | None = None) -> list[Record]:
+    def has_handled(self, input_id: str | None) -> bool:
+        return input_id is not None and input_id in self._input_ids
+
+    def handle(
+        self,
+        message: StartRequested | Input,
+        input_id: str | None = None,
+        sent_at: datetime | None = None,
+    ) -> list[Record]:
         """Return the records that a message adds to the log: none, if it was handled before."""
-        if (input_id is not None and input_id in self._input_ids) or self._is_moot(message):
+        if self.has_handled(input_id) or self._is_moot(message):
             return []
         if self._length >= MAX_EVENTS and not isinstance(message, SessionEnded):
             raise SessionFullError(f"A session can hold at most {MAX_EVENTS:,} events.")
         if isinstance(message, StartRequested):
-            return self._start(message, input_id)
+            return self._start(message, input_id, sent_at or datetime.now(UTC))
         return self._log(message, input_id) + self._understand(message)
 
     def _is_moot(self, message: StartRequested | Input) -> bool:
@@ -63,14 +77,14 @@ class Session:
         ends_again = isinstance(message, SessionEnded) and self.state.ended
         return ends_again or isinstance(message, StartRequested)
 
-    def _start(self, request: StartRequested, input_id: str | None) -> list[Record]:
+    def _start(self, request: StartRequested, input_id: str | None, at: datetime) -> list[Record]:
         started = SessionStarted(
             time_s=0,
             scenario=request.scenario,
             options=request.options,
             engine=ENGINE_VERSION,
             model=self._models(request.scenario).digest,
-            started_at=datetime.now(UTC),
+            started_at=at,
             title=request.title,
         )
         early, records = self._early, self._log(started, input_id)
@@ -82,7 +96,9 @@ class Session:
     def _understand(self, message: Input) -> list[Record]:
         if self.state is None or not isinstance(message, SpeechHeard | ActionReported):
             return []
-        understood = interpreter_for(self.state.scenario).understand(message)
+        # Kept, because finding it again would compare two whole scenarios.
+        self._interpreter = self._interpreter or interpreter_for(self.state.scenario)
+        understood = self._interpreter.understand(message)
         if not (understood.mentions or understood.reply):
             return []
         records = self._log(understood)
@@ -111,7 +127,10 @@ class Session:
         self._input_ids.add(record.input_id)
         if isinstance(record.event, SessionStarted):
             self.state, self._early = begin(record.event), []
+            self.started_at = record.event.started_at
         elif self.state:
             self.state = evolve(self.state, record.event)
         elif isinstance(record.event, Input):
             self._early.append(record.event)
+        if self.state and isinstance(record.event, Announced):
+            self.announced += 1

@@ -1,8 +1,13 @@
 """Opens a SQLite or PostgreSQL database, and brings its tables up to this release."""
 
-from collections.abc import Iterator
+import json
+import sqlite3
+import time
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
@@ -13,6 +18,13 @@ from forecue.store.tables import REVISION
 MIGRATIONS = Path(__file__).parent / "migrations"
 LOCK_WAIT_S = 30
 _MIGRATION_LOCK = 0x666F7265637565  # "forecue"
+# A server that stops answering must become an error, so that its caller can try again.
+_POSTGRES_LIMITS = {
+    "connect_timeout": "5",
+    "keepalives_idle": "5",
+    "keepalives_interval": "2",
+    "tcp_user_timeout": "15000",
+}
 
 
 class DatabaseError(ForecueError):
@@ -21,6 +33,9 @@ class DatabaseError(ForecueError):
 
 class ConflictError(ForecueError):
     """Another writer appended to a session first. Load it again before going on."""
+
+    def __init__(self) -> None:
+        super().__init__("Another process wrote to this session first.")
 
 
 class Database:
@@ -36,7 +51,11 @@ class Database:
             raise DatabaseError(f"Cannot create {error.filename}: {error.strerror}.") from None
         url_shown = self._engine.url.set(query={}).render_as_string(hide_password=True)
         self.name = (self._engine.url.database if self.is_sqlite else None) or url_shown
-        self._migrate()
+        try:
+            self._migrate()
+        except BaseException:
+            self.close()
+            raise
 
     @property
     def is_sqlite(self) -> bool:
@@ -68,10 +87,10 @@ class Database:
         try:
             yield
         except IntegrityError:
-            raise ConflictError("Another process wrote to this session first.") from None
+            raise ConflictError from None
         except DBAPIError as error:
             # Only the first line: the rest can quote the statement, and so what was said.
-            cause = str(error.orig).strip().partition("\n")[0]
+            cause = str(error.orig).strip().partition("\n")[0].rstrip(".")
             raise DatabaseError(f"The database {self.name} cannot be used: {cause}.") from None
 
     def _migrate(self) -> None:
@@ -91,18 +110,70 @@ class Database:
                 "Nothing was changed."
             )
         if self.is_sqlite:
-            with self._explained(), self._engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            self._use_write_ahead_log()
         with self.writing() as connection:
             if not self.is_sqlite:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             setup.attributes["connection"] = connection
             command.upgrade(setup, "head")
 
+    def _use_write_ahead_log(self) -> None:
+        # SQLite does not wait for the lock that this takes, as it does for other locks.
+        deadline = time.monotonic() + LOCK_WAIT_S
+        with self._explained(), self._engine.connect() as connection:
+            while True:
+                try:
+                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+                    return
+                except DBAPIError as error:
+                    busy = getattr(error.orig, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY
+                    if not busy or time.monotonic() > deadline:
+                        raise
+                time.sleep(0.05)
+
+
+def insert(
+    connection: sa.Connection,
+    table: sa.Table,
+    rows: Sequence[Mapping[str, object]],
+    on_conflict: str = "",
+) -> None:
+    """Insert rows that all have the same keys. PostgreSQL gets them in one round trip."""
+    if not rows:
+        return
+    sqlite = connection.dialect.name == "sqlite"
+    statement = _insertion(table.name, tuple(rows[0]), on_conflict, sqlite)
+    connection.execute(statement, rows if sqlite else {"rows": json.dumps(rows)})
+
+
+def among(
+    connection: sa.Connection, column: sa.ColumnElement[Any], values: Collection[str | int]
+) -> sa.ColumnElement[bool]:
+    """Like ``IN``, with one parameter however many values there are."""
+    if connection.dialect.name == "sqlite":
+        listed = sa.func.json_each(json.dumps(list(values))).table_valued("value")
+        return column.in_(sa.select(listed.c.value))
+    return column == sa.any_(sa.literal(list(values), sa.ARRAY(column.type)))
+
+
+@cache
+def _insertion(table: str, names: tuple[str, ...], on_conflict: str, sqlite: bool) -> sa.TextClause:
+    columns = ", ".join(names)
+    source = (
+        f"VALUES ({', '.join(f':{name}' for name in names)})"
+        if sqlite
+        else f"SELECT {columns} FROM json_populate_recordset(NULL::{table}, CAST(:rows AS json))"
+    )
+    clause = on_conflict and f"ON CONFLICT {on_conflict}"
+    return sa.text(f"INSERT INTO {table} ({columns}) {source} {clause}")
+
 
 def _create_engine(url: sa.URL) -> sa.Engine:
     if url.get_backend_name() in ("postgresql", "postgres"):
-        return sa.create_engine(url.set(drivername="postgresql+psycopg"), hide_parameters=True)
+        url = url.set(drivername="postgresql+psycopg", query={**_POSTGRES_LIMITS, **url.query})
+        engine = sa.create_engine(url, hide_parameters=True, client_encoding="utf8")
+        sa.event.listen(engine, "connect", _limit_idle_transactions)
+        return engine
     if url.get_backend_name() != "sqlite":
         raise ValueError(url.get_backend_name())
     if url.database not in (None, "", ":memory:"):
@@ -116,6 +187,12 @@ def _create_engine(url: sa.URL) -> sa.Engine:
     engine = sa.create_engine(url, connect_args=options, hide_parameters=True)
     sa.event.listen(engine, "connect", lambda raw, _: raw.execute("PRAGMA synchronous = FULL"))
     return engine
+
+
+def _limit_idle_transactions(raw: Any, _: object) -> None:
+    """A writer that freezes in a transaction must not keep its sessions from the next one."""
+    raw.execute(f"SET idle_in_transaction_session_timeout = '{LOCK_WAIT_S}s'")
+    raw.commit()
 
 
 def _revision(connection: sa.Connection) -> str | None:

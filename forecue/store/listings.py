@@ -8,6 +8,7 @@ from pydantic import AwareDatetime
 
 from forecue.procedure.events import SessionEnded, SessionStarted
 from forecue.procedure.values import Value
+from forecue.store.database import insert
 from forecue.store.rows import Record
 from forecue.store.tables import listings
 
@@ -42,8 +43,7 @@ def project(connection: sa.Connection, records: Sequence[Record]) -> None:
         for record in records
         if isinstance(record.event, SessionEnded)
     ]
-    if started:
-        connection.execute(listings.insert(), started)
+    insert(connection, listings, started)
     if ended:
         this = listings.c.session == sa.bindparam("id")
         connection.execute(listings.update().where(this).values(ended=True), ended)

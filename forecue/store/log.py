@@ -1,6 +1,6 @@
 """The append-only log of every session."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
@@ -12,17 +12,13 @@ from forecue.errors import ForecueError
 from forecue.procedure.events import AnyEvent, SessionStarted
 from forecue.procedure.scenario import Scenario
 from forecue.store import listings, tables
-from forecue.store.database import Database
+from forecue.store.database import ConflictError, Database, among, insert
 from forecue.store.listings import Listing
 from forecue.store.rows import DamagedError, Head, Record, Row, check_chain, decode, encode
 
-_SAVE_HEAD = sa.text(
-    "INSERT INTO heads (session, length, hash) VALUES (:session, :length, :hash) "
-    "ON CONFLICT (session) DO UPDATE SET length = excluded.length, hash = excluded.hash"
-)
-_SAVE_SCENARIO = sa.text(
-    "INSERT INTO scenarios (digest, body) VALUES (:digest, :body) ON CONFLICT DO NOTHING"
-)
+_MOVE_HEAD = "(session) DO UPDATE SET length = excluded.length, hash = excluded.hash"
+
+Writes = Callable[[sa.Connection], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,39 +44,55 @@ class EventLog:
     def __exit__(self, *_: object) -> None:
         self.database.close()
 
-    def append(self, records: Sequence[Record], heads: Mapping[str, Head]) -> dict[str, Head]:
+    def append(
+        self, records: Sequence[Record], heads: Mapping[str, Head], also: Writes | None = None
+    ) -> dict[str, Head]:
         """Commit records of any number of sessions in one transaction, and return the new heads.
 
-        Raises ``ConflictError``, and writes nothing, if any session has moved past its head.
+        Raises ``ConflictError``, and writes nothing, if any of them is no longer at its head.
+        ``also`` writes more in the same transaction.
         """
-        moved, rows = dict(heads), []
-        for record in records:
-            row = encode(record, moved[record.session].hash)
+        moved: dict[str, Head] = {}
+        rows = []
+        # Sorted, so that two writers take their locks in one order and cannot deadlock.
+        for record in sorted(records, key=lambda record: record.session):
+            head = moved.get(record.session) or heads[record.session]
+            if record.sequence != head.length:
+                raise ConflictError
+            row = encode(record, head.hash)
             moved[record.session] = Head(row.sequence + 1, row.hash)
             rows.append(row._asdict())
         if not rows:
-            return moved
+            return dict(heads)
         pinned = {s.digest: s for s in _pinned(records) if s.digest not in self._scenarios}
+        packs = [{"digest": d, "body": pinned[d].model_dump_json()} for d in sorted(pinned)]
+        ends = [{"session": id_, **head._asdict()} for id_, head in moved.items()]
         with self.database.writing() as connection:
-            for digest, scenario in pinned.items():
-                body = scenario.model_dump_json()
-                connection.execute(_SAVE_SCENARIO, {"digest": digest, "body": body})
-            connection.execute(tables.events.insert(), rows)
-            connection.execute(
-                _SAVE_HEAD, [{"session": id_, **head._asdict()} for id_, head in moved.items()]
-            )
+            # The primary key stops a writer that is behind. This stops one that is ahead, as
+            # after the database was restored from a backup.
+            if any(heads[id_] != head for id_, head in _heads(connection, moved).items()):
+                raise ConflictError
+            insert(connection, tables.scenarios, packs, on_conflict="DO NOTHING")
+            insert(connection, tables.events, rows)
+            insert(connection, tables.heads, ends, on_conflict=_MOVE_HEAD)
             listings.project(connection, records)
+            if also:
+                also(connection)
         self._scenarios |= pinned
-        return moved
+        return {**heads, **moved}
+
+    def heads(self, sessions: Collection[str]) -> dict[str, Head]:
+        """Return where each session's log ends."""
+        with self.database.reading() as connection:
+            return _heads(connection, sessions)
 
     def read(self, session: str, *, check: bool = False) -> Stream:
         """Read a session. With ``check``, raise ``DamagedError`` if its hash chain is broken."""
-        events, heads = tables.events.c, tables.heads.c
+        events = tables.events.c
         with self.database.reading() as connection:
             query = sa.select(tables.events).where(events.session == session)
             rows = [Row(*row) for row in connection.execute(query.order_by(events.sequence))]
-            query = sa.select(heads.length, heads.hash).where(heads.session == session)
-            head = Head(*(connection.execute(query).first() or ()))
+            head = _heads(connection, [session])[session]
             if check:
                 check_chain(session, rows, head)
                 self._scenarios.clear()  # so that the stored text is hashed again
@@ -98,9 +110,11 @@ class EventLog:
                 return newest[0].session
             raise ForecueError("No session is stored yet. `forecue demo` makes one.")
         session = tables.heads.c.session
-        query = sa.select(session).where(session.startswith(prefix, autoescape=True))
+        # Not LIKE, which ignores case on SQLite and heeds it on PostgreSQL.
+        query = sa.select(session).where(sa.func.substr(session, 1, len(prefix)) == prefix)
+        shortest = sa.func.length(session)
         with self.database.reading() as connection:
-            found: list[str] = list(connection.scalars(query.order_by(session).limit(2)))
+            found: list[str] = list(connection.scalars(query.order_by(shortest).limit(2)))
         if prefix in found or len(found) == 1:
             return found[0]
         cause = "Several sessions begin with" if found else "There is no session"
@@ -127,6 +141,12 @@ class EventLog:
                 raise DamagedError("The scenario that this session pinned was changed or lost.")
             self._scenarios[digest] = Scenario.model_validate_json(body)
         return self._scenarios[digest]
+
+
+def _heads(connection: sa.Connection, sessions: Collection[str]) -> dict[str, Head]:
+    query = tables.heads.select().where(among(connection, tables.heads.c.session, sessions))
+    stored = {id_: Head(length, hash_) for id_, length, hash_ in connection.execute(query)}
+    return dict.fromkeys(sessions, Head()) | stored
 
 
 def _pinned(records: Iterable[Record]) -> list[Scenario]:

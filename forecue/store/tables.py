@@ -1,9 +1,11 @@
 """The tables as they are today. Every change to them is also a migration."""
 
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
     Float,
+    Index,
     Integer,
     MetaData,
     String,
@@ -12,7 +14,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -56,4 +58,25 @@ listings = Table(
     Column("guideline", String(10), nullable=False),
     Column("ended", Boolean, nullable=False),
     Column("duration_s", Float),
+)
+
+# What is committed and not yet published. A lane is the number of a Kafka partition, and whichever
+# worker has that partition publishes its rows.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("lane", Integer, nullable=False),
+    Column("session", String(200), nullable=False),
+    Column("body", Text, nullable=False),
+    Index("outbox_by_lane", "lane", "session"),
+    sqlite_autoincrement=True,  # a reused id would let one worker delete what another just added
+)
+
+# The open sessions whose clock a worker moves through silence.
+live_rooms = Table(
+    "live_rooms",
+    metadata,
+    Column("session", String(200), primary_key=True),
+    Column("lane", Integer, nullable=False),
 )

@@ -18,9 +18,9 @@ from forecue.procedure.events import (
     SpeechHeard,
     StartRequested,
 )
-from forecue.procedure.packs import DEFAULT_GUIDELINE, bundled, load_bundled
+from forecue.procedure.packs import bundled, load_bundled
 from forecue.procedure.scenario import Scenario, Stage
-from forecue.procedure.values import Guideline, Name, Text, Value
+from forecue.procedure.values import DEFAULT_GUIDELINE, Guideline, Name, Text, Value
 
 VERSION = 1
 WORKER = "forecue-worker"  # the origin of what workers publish

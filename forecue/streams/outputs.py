@@ -70,10 +70,13 @@ class Output(Value):
     def topic(self) -> Topic:
         return "actions" if isinstance(self.event, ActionRecorded) else "advisories"
 
+    def advises(self, *, instructor: bool = False) -> bool:
+        """Whether the session's mode lets the team, or the instructor, see advice as it comes."""
+        return self.mode == "coach" or (self.mode == "silent" and instructor)
+
     def advice(self, *, instructor: bool = False) -> AdvisoryIssued | None:
-        """Return the advisory, if this is one that the team, or the instructor, may see now."""
-        allowed = self.mode == "coach" or (self.mode == "silent" and instructor)
-        shown = allowed and not self.stale
+        """Return the advisory, if this is one that they may be shown as current."""
+        shown = self.advises(instructor=instructor) and not self.stale
         return self.event if shown and isinstance(self.event, AdvisoryIssued) else None
 
 

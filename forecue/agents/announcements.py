@@ -1,0 +1,27 @@
+"""From logged events to the outputs that announce them."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from forecue.agents.session import Announced, Session
+from forecue.procedure.events import SessionEnded, SessionStarted
+from forecue.store.rows import Record
+from forecue.streams.outputs import Output, SessionOpened
+
+
+def announce(session: Session, records: Sequence[Record], at: datetime) -> Iterator[Output]:
+    """Yield the outputs for the records that a session has just added."""
+    if session.state is None:
+        return
+    events = [record.event for record in records if isinstance(record.event, Announced)]
+    # The log has an end before the timers that it fires. Readers stop at it, so it goes last.
+    events.sort(key=lambda event: isinstance(event, SessionEnded))
+    for number, event in enumerate(events, session.announced - len(events)):
+        yield Output(
+            id=f"{session.id}/{number}",
+            session=session.id,
+            number=number,
+            mode=session.state.options.mode,
+            at=at,
+            event=SessionOpened.of(event) if isinstance(event, SessionStarted) else event,
+        )

@@ -1,0 +1,78 @@
+"""A worker's process: what it starts, and how it stops."""
+
+import asyncio
+import gc
+import logging
+import signal
+from contextlib import ExitStack
+
+from faust.types import AppT
+from pydantic import Field
+
+from forecue.agents.application import create_app
+from forecue.agents.consumer import Consumer
+from forecue.agents.engine import Engine
+from forecue.agents.metrics import Metrics, serve
+from forecue.agents.worker import Worker
+from forecue.errors import ForecueError
+from forecue.settings import Environment
+from forecue.streams.cluster import Cluster
+
+STOP_S = 4  # for the group in hand, then again for leaving: within the 10 s that Docker allows
+
+log = logging.getLogger(__name__)
+
+
+class WorkerSettings(Environment):
+    metrics: str | None = None
+    worker_timeout_s: float = Field(6, ge=1, le=600)  # 6 is the least that a usual broker allows
+
+
+def run_worker(cluster: Cluster, engine: Engine, settings: WorkerSettings) -> None:
+    """Serve sessions until SIGTERM or Ctrl-C. The topics must exist."""
+    # These libraries log whole messages, and every failed connection. The worker says what matters.
+    subclassed = create_app.__module__, Consumer.__module__  # Faust logs under these names too
+    for name in ("aiokafka", "asyncio", "faust", "mode", *subclassed):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    gc.freeze()  # or each full collection would walk every imported module while rooms wait
+    loop = asyncio.new_event_loop()
+    asyncio.set_event_loop(loop)
+    # Not `asyncio.run`: it would wait for Faust's tasks, which hang on while the broker is down.
+    loop.run_until_complete(_serve(cluster, engine, settings))
+
+
+async def _serve(cluster: Cluster, engine: Engine, settings: WorkerSettings) -> None:
+    app, metrics, stopping = (
+        create_app(cluster, settings.worker_timeout_s),
+        Metrics(),
+        asyncio.Event(),
+    )
+    worker, loop = Worker(app, cluster, engine, metrics), asyncio.get_running_loop()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
+    with ExitStack() as stack:
+        if settings.metrics:
+            stack.enter_context(serve(settings.metrics, metrics, worker.trouble))
+        faust = asyncio.create_task(_run_faust(app))
+        work = asyncio.create_task(worker.work(stopping))
+        signalled = asyncio.create_task(stopping.wait())
+        await asyncio.wait([faust, work, signalled], return_when=asyncio.FIRST_COMPLETED)
+        crash = None if stopping.is_set() or not faust.done() else faust.result()
+        stopping.set()
+        await asyncio.wait([work], timeout=STOP_S)
+        # Leaving the group hands the partitions over at once, rather than after the timeout.
+        await asyncio.wait([asyncio.create_task(app.stop())], timeout=STOP_S)
+    if work.done():
+        work.result()
+    if crash:
+        raise ForecueError(f"The worker lost its place in Kafka ({crash}). Start it again.")
+    log.info("Stopped.")
+
+
+async def _run_faust(app: AppT) -> str:
+    """Return why Faust stopped."""
+    starting = asyncio.create_task(app.start())
+    while not (app.crash_reason or app.should_stop or (starting.done() and starting.exception())):
+        await asyncio.sleep(0.2)
+    cause = app.crash_reason or (starting.done() and starting.exception())
+    return type(cause).__name__ if cause else "Faust stopped"

@@ -1,0 +1,36 @@
+"""The outbox: messages that commit with the events behind them, and stay until published."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from forecue.store.database import Database, among, insert
+from forecue.store.tables import outbox
+
+
+class Letter(NamedTuple):
+    lane: int
+    session: str
+    body: str
+
+
+def add(connection: sa.Connection, letters: Iterable[Letter]) -> None:
+    insert(connection, outbox, [letter._asdict() for letter in letters])
+
+
+def pending(database: Database, lanes: Collection[int], max_sessions: int) -> dict[int, Letter]:
+    """Return, by id and oldest first, everything that waits for some of the lanes' sessions."""
+    with database.reading() as connection:
+        in_lanes = among(connection, outbox.c.lane, lanes)
+        some = sa.select(outbox.c.session).where(in_lanes).distinct().limit(max_sessions)
+        query = outbox.select().where(in_lanes, outbox.c.session.in_(some.correlate(None)))
+        rows = connection.execute(query.order_by(outbox.c.id)).all()
+    return {id_: Letter(*letter) for id_, *letter in rows}
+
+
+def remove(database: Database, ids: Collection[int]) -> None:
+    with database.writing() as connection:
+        if not database.is_sqlite:  # if a crash undoes this, the letters only go out again
+            connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
+        connection.execute(outbox.delete().where(among(connection, outbox.c.id, ids)))
