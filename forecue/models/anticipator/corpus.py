@@ -1,4 +1,4 @@
-"""The order of actions in the sessions that a model learned from."""
+"""The sessions that a model learned from. Its counts are rebuilt from these when it is loaded."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,9 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from forecue.models.anticipator.history import Floats, Histories, Integers, Run
+from forecue.models.anticipator.history import Floats, Histories, Integers, Run, log_seconds
+from forecue.models.anticipator.storage import Arrays
 
 HORIZONS = 2  # steps ahead that are counted and predicted directly
+_GRAIN = 12  # stored units in one log second
+_UNKNOWN = 255
 
 
 @dataclass(frozen=True)
@@ -20,15 +23,32 @@ class Corpus:
     nodes: int
 
     @classmethod
-    def unpacked(cls, steps: Integers, weights: Floats, nodes: int) -> "Corpus":
-        """Split the output of `packed` into its sessions, which have no times."""
-        pieces = np.split(steps, np.flatnonzero(steps == nodes - 1) + 1)[:-1]
-        runs = [Run(piece[:-1], np.full(len(piece) - 1, np.nan)) for piece in pieces]
-        return cls(runs, weights, nodes)
+    def unpacked(cls, arrays: Arrays, nodes: int) -> "Corpus":
+        actions = arrays["actions"].astype(np.int64)
+        gaps = np.where(arrays["gaps"] == _UNKNOWN, np.nan, np.expm1(arrays["gaps"] / _GRAIN))
+        cuts = np.flatnonzero(actions == nodes - 1) + 1
+        pieces = zip(np.split(actions, cuts)[:-1], np.split(gaps, cuts)[:-1], strict=True)
+        runs = [Run(each[:-1], waits[:-1].cumsum()) for each, waits in pieces]
+        return cls(runs, arrays["session_weights"], nodes)
 
-    def packed(self) -> Integers:
-        """Return all actions in a row, with the boundary after each session."""
-        return self.targets[:, 0]
+    def packed(self) -> Arrays:
+        """Return the sessions end to end, with the gaps between steps rounded to about 8%.
+
+        They are sorted by content, so that the file does not say which session did what.
+        """
+        order = sorted(range(len(self.runs)), key=lambda i: self.runs[i].actions.tolist())
+        kept = self.of(np.array(order))
+        waits = [np.diff(run.times, prepend=run.times[0], append=np.nan) for run in kept.runs]
+        gaps = np.rint(log_seconds(np.concatenate(waits)) * _GRAIN)
+        return {
+            "actions": kept.targets[:, 0].astype(np.min_scalar_type(self.nodes)),
+            "gaps": np.nan_to_num(gaps, nan=_UNKNOWN).astype(np.uint8),
+            "session_weights": kept.weights,
+        }
+
+    def by_weight(self, rng: np.random.Generator) -> Integers:
+        """Order the rows for when not all can be kept: heaviest first, and else at random."""
+        return np.lexsort((rng.random(len(self.sessions)), -self.weights[self.sessions]))
 
     def of(self, sessions: Integers) -> "Corpus":
         return Corpus([self.runs[i] for i in sessions], self.weights[sessions], self.nodes)
@@ -52,7 +72,7 @@ class Corpus:
 
     def transitions(self) -> Floats:
         """Count how often each node came straight after each other: Algorithm 1 of the paper."""
-        after = self.packed()
+        after = self.targets[:, 0]
         counts = np.zeros((self.nodes, self.nodes), np.float32)  # [from, to]
         np.add.at(counts, (np.roll(after, 1), after), self.weights[self.sessions])
         return counts

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from forecue.models.anticipator.corpus import Corpus
-from forecue.models.anticipator.cues import Experience, views
+from forecue.models.anticipator.corpus import HORIZONS, Corpus
+from forecue.models.anticipator.cues import CUES, Experience, views
 from forecue.models.anticipator.history import Floats, Integers
 from forecue.models.anticipator.manifest import AnticipatorSettings
 
@@ -18,7 +19,8 @@ _CELLS = 2_000_000  # rows times nodes; past this the rows are sampled, to bound
 @dataclass(frozen=True)
 class Examples:
     views: Floats  # [rows, VIEWS, nodes]
-    cues: Floats | None  # [rows, nodes, CUES]
+    cues: NDArray[np.float16] | None  # [rows, nodes, CUES]
+    sequels: Floats | None  # [rows, HORIZONS, nodes]
     targets: Integers  # [rows, HORIZONS]
     weights: Floats  # [rows]
     parts: Integers  # [rows] rows of one group of sessions share a part
@@ -38,26 +40,28 @@ def split(groups: Sequence[str], rng: np.random.Generator) -> Integers:
 
 
 def examples(
-    corpus: Corpus, parts: Integers, settings: AnticipatorSettings, rng: np.random.Generator
+    corpus: Corpus,
+    labels: Sequence[str],
+    parts: Integers,
+    settings: AnticipatorSettings,
+    rng: np.random.Generator,
 ) -> Examples:
     """Describe the moments of each part with counts taken from the other parts only.
 
     Counts that included a moment's own outcome would look far more reliable than they are.
     """
-    weights = corpus.weights[corpus.sessions]
-    heaviest = np.lexsort((rng.random(len(weights)), -weights))[: _CELLS // corpus.nodes]
-    rows = heaviest[np.argsort(parts[corpus.sessions[heaviest]], kind="stable")]
-    row_parts = parts[corpus.sessions[rows]]
-    cues = None
+    rows = corpus.by_weight(rng)[: _CELLS // corpus.nodes]
+    sessions, cues, sequels = corpus.sessions[rows], None, None
     if settings.scorer:
-        experience = Experience.of(corpus)
-        cues = np.concatenate(
-            [
-                experience.without(corpus, np.flatnonzero(parts == part)).cues(
-                    corpus.histories.take(rows[row_parts == part])
-                )
-                for part in np.unique(row_parts)
-            ]
-        )
+        experience = Experience.of(corpus, labels)
+        cues = np.empty((len(rows), corpus.nodes, CUES), np.float16)
+        sequels = np.empty((len(rows), HORIZONS, corpus.nodes), np.float32)
+        for part in np.unique(parts[sessions]):
+            others = experience.without(corpus, np.flatnonzero(parts == part))
+            own = parts[sessions] == part
+            reading = others.read(corpus.histories.take(rows[own]))
+            cues[own], sequels[own] = reading.cues, reading.sequels
     seen = views(corpus.histories.take(rows), visited=settings.visited)
-    return Examples(seen, cues, corpus.targets[rows], weights[rows], row_parts)
+    return Examples(
+        seen, cues, sequels, corpus.targets[rows], corpus.weights[sessions], parts[sessions]
+    )

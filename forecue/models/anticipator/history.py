@@ -4,7 +4,6 @@ Actions are numbered 0 to ``nodes - 2``. The last node is the boundary: the star
 when it is read from a history, and the end when it is predicted.
 """
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +20,7 @@ Integers = NDArray[np.int64]
 WINDOW = 256  # older steps are forgotten, which bounds the cost of a prediction
 RECENT = 4  # steps whose exact order is read
 NEVER = 2 * WINDOW  # how many steps ago an action that was not done is said to be
+_FADING = np.pad(0.72 ** np.arange(40, dtype=np.float32), (0, NEVER))
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,10 @@ class Run:
     def of(cls, steps: Iterable[Step], codes: Mapping[str, int]) -> "Run":
         """Encode the steps. One that the model does not know counts as unheard."""
         known = [step for step in steps if step.action in codes]
+        times = np.array([step.start_s for step in known], dtype=np.float64)
         return cls(
             np.array([codes[step.action] for step in known], dtype=np.int64),
-            np.array([s.start_s if math.isfinite(s.start_s) else math.nan for s in known], float),
+            np.where(np.abs(times) < 1e15, times, np.nan),
         )
 
     def padded(self, before: int, boundary: int) -> "Run":
@@ -107,9 +108,28 @@ class Histories:
         ago[:, -1] = NEVER
         return ago
 
-    def seconds(self, ago: Integers) -> Floats:
-        """Return the time from the step so many steps ago to the latest one, else NaN."""
+    @cached_property
+    def done(self) -> Floats:
+        return (self.counts > 0).astype(np.float32)  # [rows, nodes]
+
+    @cached_property
+    def fresh(self) -> Floats:
+        """1 for the latest action, fading to 0 for those done long ago or never. [rows, nodes]"""
+        return _FADING[self.ago]
+
+    @cached_property
+    def since(self) -> Floats:
+        """Log seconds from each action's last start to the latest step, else NaN. [rows, nodes]"""
         width = self.times.shape[1]
-        then = self.times[np.arange(len(self))[:, None], np.maximum(width - 1 - ago, 0)]
-        passed = np.clip(self.times[:, -1:] - then, 0, 1e9)
-        return np.where(ago < width, passed, np.nan).astype(np.float32)
+        then = self.times[np.arange(len(self))[:, None], np.maximum(width - 1 - self.ago, 0)]
+        return log_seconds(np.where(self.ago < width, self.times[:, -1:] - then, np.nan))
+
+    @cached_property
+    def gaps(self) -> Floats:
+        """Log seconds before the latest step, and before the one before it, else NaN. [2, rows]"""
+        return log_seconds(self.times[:, :-3:-1] - self.times[:, -2:-4:-1]).T
+
+
+def log_seconds(seconds: NDArray[np.float64]) -> Floats:
+    """Compress a duration. One that runs backwards, as a late report's can, counts as 0."""
+    return np.log1p(np.minimum(np.maximum(seconds, 0), 1e9)).astype(np.float32)

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
-FORMAT = 1
+FORMAT = 2
 
 
 class AnticipatorSettings(BaseModel):
@@ -27,21 +27,22 @@ class AnticipatorSettings(BaseModel):
     epochs: int = Field(default=60, ge=1)
     batch: int = Field(default=64, ge=1)
     updates: int | None = Field(default=600, ge=1)
-    rate: float = Field(default=1e-3, gt=0)
+    rate: float = Field(default=5e-4, gt=0)
+    decay: float = Field(default=1.0, ge=0)
     dropout: float = Field(default=0.2, ge=0, lt=1)
     members: int = Field(default=4, ge=1)  # networks, each stopped on sessions of its own
 
     # Beyond the paper.
     scorer: int = Field(default=24, ge=0)  # hidden units that weigh the cues; 0 is the paper's head
     visited: bool = True  # False shows the head the current node alone
-    paths: int = Field(default=5, ge=1)  # continuations followed; 1 is the paper's recursion
+    paths: int = Field(default=4, ge=1)  # continuations followed; 1 is the paper's recursion
     inherited: float = Field(default=20, gt=0)  # sessions that an earlier model counts for
 
 
 DEFAULT = AnticipatorSettings()
 """The graph network together with the scorer of cues."""
 
-IPG = AnticipatorSettings(scorer=0, paths=1, rate=3e-3)
+IPG = AnticipatorSettings(scorer=0, paths=1, rate=6e-3, decay=0, dropout=0.3)
 """The paper's method, at a size that trains in seconds."""
 
 PAPER = AnticipatorSettings(
@@ -54,6 +55,7 @@ PAPER = AnticipatorSettings(
     batch=32,
     updates=None,
     rate=1e-3,
+    decay=0,
     members=1,
     scorer=0,
     paths=1,

@@ -1,6 +1,7 @@
 """A trained anticipator. Loading one and predicting with it need numpy only."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from forecue.errors import ForecueError
 from forecue.models.anticipator import head, storage
+from forecue.models.anticipator.calibration import caution, probabilities
 from forecue.models.anticipator.corpus import Corpus
 from forecue.models.anticipator.cues import Experience, views
 from forecue.models.anticipator.history import WINDOW, Floats, Histories, Run
@@ -16,7 +18,7 @@ from forecue.models.anticipator.paths import Outlook, look_ahead
 from forecue.procedure.traces import Step, Trace
 
 _CELLS = 20_000  # histories times nodes in one batch, which keeps it in the processor's cache
-_DIRECT = 0.5
+_DIRECT = 0.4  # the share of step two that is predicted directly; the rest is summed over paths
 
 
 class Anticipator:
@@ -33,12 +35,14 @@ class Anticipator:
         self._weights: dict[str, Floats] = {
             name: arrays[name].astype(np.float32).reshape(shape) for name, shape in shapes.items()
         }
-        self._sharpness: Floats = arrays["sharpness"].reshape(-1, 1)
-        self.corpus = Corpus.unpacked(
-            arrays["steps"].astype(np.int64), arrays["session_weights"], self._nodes
-        )
+        self._powers: Floats = arrays["powers"]
+        self.corpus = Corpus.unpacked(arrays, self._nodes)
         self.links: Floats = arrays["links"].astype(np.float32)  # [from, to]
-        self._experience = Experience.of(self.corpus) if manifest.settings.scorer else None
+        self._caution = caution(self.corpus)
+        self._experience: Experience | None = None
+        if manifest.settings.scorer:
+            # From a copy, so that the large arrays that it caches on the way are not kept.
+            self._experience = Experience.of(replace(self.corpus), self.labels)
 
     @classmethod
     def load(cls, path: Path | str) -> "Anticipator":
@@ -89,14 +93,13 @@ class Anticipator:
         return look_ahead(self._predict, histories, settings.paths, direct)
 
     def _predict(self, histories: Histories) -> Floats:
+        reading = self._experience.read(histories) if self._experience else None
         scores = head.logits(
             self._weights,
             views(histories, visited=self.manifest.settings.visited)[None],
-            self._experience.cues(histories)[None] if self._experience else None,
+            reading.cues[None] if reading else None,
             relu=lambda hidden: np.maximum(hidden, 0, out=hidden),
             drop=lambda context: context,
         )
-        pooled = scores.sum(0) * (self._sharpness / len(scores))  # [rows, HORIZONS, nodes]
-        odds = np.exp(pooled - pooled.max(-1, keepdims=True))
-        probabilities: Floats = odds / odds.sum(-1, keepdims=True)
-        return probabilities
+        sequels = reading.sequels if reading else None
+        return probabilities(scores.sum(0) / len(scores), sequels, self._caution, self._powers)

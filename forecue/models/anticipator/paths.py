@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
@@ -35,20 +36,20 @@ def look_ahead(
     pending = np.ones((rows, nodes), np.float32)  # the session goes on and the node has not come
     within = np.zeros((rows, nodes), np.float32)
     ended = np.zeros((rows, 1), np.float32)
-    second: Floats | None = None
+    predicted = predict(histories)
+    second = predicted[:, 1]
 
-    while True:
-        predicted = predict(histories).reshape(rows, chance.shape[1], -1, nodes)
-        following = predicted[:, :, 0]  # [rows, paths, nodes]
+    for depth in count(1):
+        following = predicted[:, 0].reshape(rows, -1, nodes)  # [rows, paths, nodes]
         at = (1 - ended) * (chance * following).sum(1)
         at[:, -1:] += ended
-        if second is not None:
+        if depth == 2 and direct:
             blended = (1 - direct) * at + direct * second
             following = following * ((blended + _TINY) / (at + _TINY))[:, None]
-            following /= following.sum(-1, keepdims=True)
+            following /= following.sum(-1, keepdims=True) + _TINY
             at = blended
-        second = predicted[:, 0, 1] if direct and not within.any() else None
 
+        # The paths that do not hold a node yet say how likely it is to come now.
         voice = chance * absent + _TINY
         voice /= voice.sum(1, keepdims=True)
         comes, ends = (voice * following).sum(1), (voice * following[:, :, -1:]).sum(1)
@@ -64,3 +65,4 @@ def look_ahead(
         absent = absent[row, path] * (action[:, :, None] != np.arange(nodes))
         chance = longer[row, best][:, :, None] + _TINY
         chance /= chance.sum(1, keepdims=True)
+        predicted = predict(histories)

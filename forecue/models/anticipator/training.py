@@ -1,14 +1,17 @@
 """Training an anticipator: graph, node2vec, link prediction, fine-tuning, calibration."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 
 from forecue.errors import ForecueError
 from forecue.models.anticipator import node2vec
+from forecue.models.anticipator.calibration import caution, fit_powers
 from forecue.models.anticipator.corpus import Corpus
 from forecue.models.anticipator.examples import examples, split
 from forecue.models.anticipator.gcn import GraphNetwork
@@ -49,19 +52,6 @@ def train(
     labels = tuple(sorted({*known, *(step.action for trace in traces for step in trace.steps)}))
     corpus = _corpus(traces, labels, start_from, settings.inherited)
     rng = np.random.default_rng(abs(seed))
-    shown = examples(corpus, split(_groups(traces, len(corpus.runs)), rng), settings, rng)
-
-    total = link_updates(settings, len(corpus.runs)) + tuning_updates(settings, len(shown.targets))
-    report, done = progress or (lambda done, total: None), count(1)
-    predictor = _link_predictor(corpus, settings, _device(device), rng)
-    for _ in learn_links(predictor, corpus, settings, rng):
-        report(next(done), total)
-    links = predictor.scores()
-    tuning = Tuning(predictor, shown, settings, rng)
-    for _ in tuning.run():
-        report(next(done), total)
-    report(total, total)
-
     inherited = start_from.manifest.sessions if start_from else ()
     manifest = Manifest(
         settings=settings,
@@ -71,19 +61,38 @@ def train(
         origin=origin,
         parent=start_from.digest if start_from else None,
     )
-    # Sorted by content, so that the file does not say which session did what.
-    order = sorted(range(len(corpus.runs)), key=lambda i: corpus.runs[i].actions.tolist())
-    kept = corpus.of(np.array(order))
-    weights = {"links": links, **tuning.best}
-    return Anticipator(
-        manifest,
-        {name: weight.cpu().numpy().astype(np.float16) for name, weight in weights.items()}
-        | {
-            "sharpness": tuning.sharpness(),
-            "steps": kept.packed().astype(np.min_scalar_type(len(labels))),
-            "session_weights": kept.weights,
-        },
-    )
+    with _threads_for(settings):
+        predictor = _link_predictor(corpus, settings, _device(device), rng)
+        parts = split(_groups(traces, len(corpus.runs)), rng)
+        shown = examples(corpus, labels, parts, settings, rng)
+        total = link_updates(settings, len(corpus.runs))
+        total += tuning_updates(settings, len(shown.targets))
+        report, done = progress or (lambda done, total: None), count(1)
+
+        for _ in learn_links(predictor, corpus, settings, rng):
+            report(next(done), total)
+        links = predictor.scores()
+        tuning = Tuning(predictor, shown, settings, rng)
+        for _ in tuning.run():
+            report(next(done), total)
+        report(total, total)
+
+        weights = {"links": links, **tuning.best}
+        arrays = {name: weight.half().cpu().numpy() for name, weight in weights.items()}
+        powers = fit_powers(tuning.held_out(), caution(corpus))
+        return Anticipator(manifest, {**arrays, **corpus.packed(), "powers": powers})
+
+
+@contextmanager
+def _threads_for(settings: AnticipatorSettings) -> Iterator[None]:
+    """Train a small network on one thread: it is faster, and the core count changes nothing."""
+    threads = torch.get_num_threads()
+    with threadpool_limits(1, user_api="blas"):
+        torch.set_num_threads(1 if settings.dimension <= 128 else threads)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(threads)
 
 
 def _corpus(

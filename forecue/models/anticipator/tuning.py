@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from forecue.models.anticipator import head
+from forecue.models.anticipator.calibration import HeldOut
 from forecue.models.anticipator.corpus import HORIZONS
-from forecue.models.anticipator.cues import TIMED
+from forecue.models.anticipator.cues import TIMED, first_guess
 from forecue.models.anticipator.examples import Examples
 from forecue.models.anticipator.gcn import propagation
-from forecue.models.anticipator.history import Floats, Integers
+from forecue.models.anticipator.history import Integers
 from forecue.models.anticipator.links import LinkPredictor
 from forecue.models.anticipator.manifest import AnticipatorSettings
 
@@ -21,8 +23,9 @@ _PATIENCE = 3  # checks without a better held-out loss
 _HELD_OUT = 256  # rows on which each member is checked
 _AVERAGING = 0.05  # how fast the kept weights follow the trained ones
 _UNTIMED = 0.3  # the share of rows shown without times, as steps on a path ahead are
-_SCORER_PACE = 8  # weights shared by all actions have far more evidence, so they learn faster
-_SHARED = ("cue_in", "hidden_out", "cue_out")
+_BATCH_CELLS = 10_000  # rows times nodes for the scorer, so that many labels still train quickly
+# Weights shared by all actions have far more evidence, so they learn faster and do not decay.
+_PACE = {"cue_in": 12, "hidden_out": 12, "cue_out": 8}
 
 
 def tuning_updates(settings: AnticipatorSettings, rows: int) -> int:
@@ -64,14 +67,8 @@ class Tuning:
 
     def run(self) -> Iterator[None]:
         """Train until the held-out loss stops falling, yielding after each update."""
-        settings = self._settings
-        shared = [weight for name, weight in self._head.items() if name in _SHARED]
-        own = [weight for name, weight in self._head.items() if name not in _SHARED]
-        optimiser = torch.optim.AdamW(
-            [*self._network.parameters(), *own], lr=settings.rate, fused=True
-        )
-        optimiser.add_param_group({"params": shared, "lr": _SCORER_PACE * settings.rate})
-        updates = tuning_updates(settings, len(self._examples.targets))
+        optimiser = self._optimiser()
+        updates = tuning_updates(self._settings, len(self._examples.targets))
         batches = self._draw(updates)
         average, lowest, stale = self._weights(detached=True), math.inf, 0
         for update, rows in enumerate(batches, start=1):
@@ -86,31 +83,47 @@ class Tuning:
             yield
             if update % _CHECK_EVERY and update < updates:
                 continue
-            loss = float(self._held_out_loss(self._logits(average, self._held)).sum())
+            losses = self._losses(self._logits(average, self._held), self._held)
+            loss = float((losses * self._trust).sum())
             stale = 0 if loss < lowest else stale + 1
             if not stale:
                 lowest, self.best = loss, {name: w.clone() for name, w in average.items()}
             elif stale == _PATIENCE:
                 return
 
-    def sharpness(self) -> Floats:
-        """Return the factor on each horizon's logits that fits the held-out rows best."""
-        scores = self._logits(self.best, self._held)
-        factors = np.geomspace(0.5, 2, 29, dtype=np.float32)
-        losses = torch.stack([self._held_out_loss(scores * float(f)) for f in factors])
-        return np.array([factors[best] for best in losses.argmin(0).tolist()])  # [HORIZONS]
+    def held_out(self) -> HeldOut:
+        """Return what the best weights predict for the held-out rows."""
+        rows, sequels = self._held.ravel(), self._examples.sequels
+        return HeldOut(
+            scores=self._logits(self.best, self._held).flatten(0, 1).cpu().numpy(),
+            sequels=None if sequels is None else sequels[rows],
+            targets=self._examples.targets[rows],
+            weights=self._trust.flatten().cpu().numpy(),
+        )
 
     def _first_weights(self, predictor: LinkPredictor) -> dict[str, nn.Parameter]:
         shapes = head.shapes(self._settings, len(predictor.counts))
         weights = {name: torch.zeros(shape, device=self._device) for name, shape in shapes.items()}
         del weights["nodes"]  # the graph network computes these
-        # The head starts as the link predictor, scoring edges out of the current node.
-        dim = self._settings.dimension
-        weights["query"][:, :dim, :dim] = predictor.relation.detach()
-        for name in weights.keys() & {"cue_in"}:
-            noise = self._rng.standard_normal(shapes[name], np.float32)
-            weights[name] = self._tensor(noise) * shapes[name][1] ** -0.5
+        if self._settings.scorer:
+            # The link scores have seen the held-out sessions; the counts behind the cues have not.
+            weights["cue_out"] += self._tensor(first_guess())
+            noise = self._rng.standard_normal(shapes["cue_in"], np.float32)
+            weights["cue_in"] += self._tensor(noise) / math.sqrt(noise.shape[1])
+        else:  # the head starts as the link predictor, scoring edges out of the current node
+            dim = self._settings.dimension
+            weights["query"][:, :dim, :dim] = predictor.relation.detach()
         return {name: nn.Parameter(weight) for name, weight in weights.items()}
+
+    def _optimiser(self) -> torch.optim.Optimizer:
+        rate, decay = self._settings.rate, self._settings.decay
+        own = [weight for name, weight in self._head.items() if name not in _PACE]
+        own += self._network.parameters()
+        optimiser = torch.optim.AdamW(own, lr=rate, weight_decay=decay, fused=True)
+        for name in sorted(_PACE.keys() & self._head.keys()):
+            group = {"params": [self._head[name]], "lr": _PACE[name] * rate, "weight_decay": 0}
+            optimiser.add_param_group(group)
+        return optimiser
 
     def _weights(self, *, detached: bool) -> dict[str, Tensor]:
         weights: dict[str, Tensor] = {"nodes": self._network(self._spread), **self._head}
@@ -118,7 +131,8 @@ class Tuning:
 
     def _draw(self, updates: int) -> Integers:
         """Draw each member's batches by weight. [updates, members, batch]"""
-        size = updates, self._settings.batch
+        most = _BATCH_CELLS // self._spread.shape[-1] if self._settings.scorer else math.inf
+        size = updates, int(min(self._settings.batch, max(most, 8)))
         odds = self._shown / self._shown.sum(1, keepdims=True, dtype=np.float64)
         return np.stack([self._rng.choice(len(p), size, p=p) for p in odds], axis=1)
 
@@ -131,7 +145,7 @@ class Tuning:
         return head.logits(
             weights,
             self._tensor(self._examples.views[rows]),
-            None if cues is None else self._tensor(cues),
+            None if cues is None else self._tensor(cues).float(),
             relu=torch.relu,
             drop=self._drop if training else lambda context: context,
         )
@@ -147,8 +161,5 @@ class Tuning:
         losses = -scores.log_softmax(-1).gather(-1, targets[..., None])[..., 0]
         return losses[..., : HORIZONS if self._settings.scorer else 1]
 
-    def _held_out_loss(self, scores: Tensor) -> Tensor:
-        return (self._losses(scores, self._held) * self._trust).sum((0, 1))
-
-    def _tensor(self, array: Floats | Integers) -> Tensor:
+    def _tensor(self, array: NDArray[np.generic]) -> Tensor:
         return torch.from_numpy(array).to(self._device)
