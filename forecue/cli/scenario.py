@@ -1,13 +1,15 @@
 """``forecue scenario``: the scenario packs."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from forecue.cli.options import SCENARIO_HELP
 from forecue.cli.output import JsonFlag, console, plain, print_json, progress, table
+from forecue.cli.results import check_output
 
-app = typer.Typer(help="List and check scenario packs, and fit their models.", no_args_is_help=True)
+app = typer.Typer(help="List, check and draw scenario packs.", no_args_is_help=True)
 
 
 @app.command("list")
@@ -57,3 +59,41 @@ def fit(
         with progress(f"Fitting {pack.id}") as report:
             fit_model(pack, path, report)
         console().print(plain(f"Wrote {path}"), soft_wrap=True)
+
+
+@app.command()
+def graph(
+    scenario: Annotated[str | None, typer.Argument(help=SCENARIO_HELP)] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", help="SVG, PNG, PDF or HTML.", show_default="NAME-graph.svg"
+        ),
+    ] = None,
+    model: Annotated[Path | None, typer.Option(help="Draw this trained model's graphs.")] = None,
+    links: Annotated[int, typer.Option(min=0, help="How many predicted links to draw.")] = 12,
+    max_actions: Annotated[
+        int, typer.Option(min=1, max=150, help="Draw only the most frequent.")
+    ] = 60,
+) -> None:
+    """Draw the observed graph of actions, and the implicit one with its predicted links."""
+    from forecue.cli.wiring import open_models
+    from forecue.errors import ForecueError
+    from forecue.models.anticipator.model import Anticipator
+    from forecue.procedure.packs import load_scenario
+    from forecue.replay.reports.graph import lay_out, write_graph
+
+    pack = load_scenario(scenario) if scenario else None
+    name = model.stem if model else pack.id if pack else ""
+    path = output or Path(f"{name}-graph.svg")
+    check_output(path, (".svg", ".png", ".pdf", ".html"))
+    if pack:
+        with open_models(model) as models:
+            drawn = models(pack)
+    elif model:
+        drawn = Anticipator.load(model)
+    else:
+        raise ForecueError("Name a scenario, or a trained model with --model.")
+    layout = lay_out(drawn, pack, most=max_actions, links=links)
+    write_graph(layout, name, drawn.manifest, path)
+    console().print(plain(f"Wrote {path}"), soft_wrap=True)

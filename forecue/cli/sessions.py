@@ -1,18 +1,20 @@
 """``forecue sessions``: the stored sessions."""
 
 from dataclasses import asdict
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
 from forecue.cli.options import SCENARIO_HELP, AdviceOptions, DatabaseOption, EngineOptions, grouped
 from forecue.cli.output import JsonFlag, clock, console, plain, print_json
+from forecue.cli.results import check_output, tell
 
 SessionId = Annotated[
     str | None, typer.Argument(help="An id, or its first characters.", show_default="the newest")
 ]
 
-app = typer.Typer(help="List, read, verify and rerun stored sessions.", no_args_is_help=True)
+app = typer.Typer(help="List, read, rerun and export stored sessions.", no_args_is_help=True)
 
 
 @app.command("list")
@@ -106,6 +108,51 @@ def rerun(
         start = advice.start(pack, f"rerun of {original}", started.options)
         summary = sessions.replay(opened, start, sessions.inputs_of(events))
     print_session(summary, as_json=as_json)
+
+
+@app.command()
+def export(
+    session: Annotated[
+        str | None, typer.Argument(help="An id, or its first characters.", show_default="all")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="A .csv, .xes or .vtt file.", show_default="stdout"),
+    ] = None,
+    format_: Annotated[
+        Literal["csv", "xes", "vtt"] | None,
+        typer.Option("--format", case_sensitive=False, show_default="by the file's name, or csv"),
+    ] = None,
+    scenario: Annotated[str | None, typer.Option("--scenario", "-s", help=SCENARIO_HELP)] = None,
+    database: DatabaseOption = None,
+) -> None:
+    """Write what was done in one session, or in all, as CSV, XES or WebVTT."""
+    import sys
+
+    from forecue.cli.wiring import open_log
+    from forecue.errors import ForecueError
+    from forecue.formats.exports import write_traces
+    from forecue.procedure.packs import load_scenario
+    from forecue.replay.sessions import stored_summary
+
+    endings = [f".{each}" for each in ([format_] if format_ else ["csv", "xes", "vtt"])]
+    check_output(output, [*endings, *(f"{ending}.gz" for ending in endings)])
+    only = load_scenario(scenario).id if scenario else None
+    with open_log(database) as log:
+        if session:
+            ids = [log.find(session)]
+        else:
+            ids = [listing.session for listing in reversed(log.sessions(scenario=only))]
+        traces = [stored_summary(log, each).trace() for each in ids]
+    if not (filled := [trace for trace in traces if trace.steps]):
+        what = "No action was done in the session" if session else "No such session is stored"
+        raise ForecueError(f"{what}, so there is nothing to export.")
+    write_traces(filled, output or sys.stdout, format_)
+    if empty := len(traces) - len(filled):
+        tell(f"Sessions left out, since no action was done in them: {empty}")
+    if output:
+        hint = ". Read it back with --read-as actions." if ".vtt" in output.name.lower() else ""
+        tell(f"Wrote {output}{hint}")
 
 
 @app.command()

@@ -1,0 +1,55 @@
+"""The kinds of chart that reports use. Each is plain data, so it costs nothing until drawn."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from forecue.replay.reports.document import Interval, Plot
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Intervals:
+    """A row for each name, with a dot and its interval for each series."""
+
+    title: str
+    axis: str
+    series: Mapping[str, Mapping[str, Interval | None]]
+    marks: Sequence[float] = ()  # reference lines
+    limits: tuple[float | None, float | None] = (None, None)
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    title: str
+    x: str
+    y: str
+    series: Mapping[str, Sequence[Point]]
+    mark: float | None = None
+    shares: bool = False  # y runs from 0 to 1
+    diagonal: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Agreement:
+    """One rater against another. Equal points merge into a larger dot."""
+
+    title: str
+    x: str
+    y: str
+    points: Sequence[Point]
+
+
+Chart = Intervals | Lines | Agreement
+
+
+def plot(caption: str, *charts: Chart) -> Plot:
+    """Return one figure with the charts side by side."""
+
+    def svg() -> str:
+        from forecue.replay.reports.canvas import inline
+        from forecue.replay.reports.drawing import side_by_side
+
+        return inline(lambda: side_by_side(charts))
+
+    return Plot(caption, svg)

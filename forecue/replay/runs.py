@@ -1,0 +1,45 @@
+"""Running sessions in memory, so that an evaluation leaves nothing in the store."""
+
+from collections.abc import Sequence
+
+from forecue.agents.session import Session
+from forecue.models.anticipator.model import Anticipator
+from forecue.procedure.events import (
+    AnyEvent,
+    Input,
+    SessionStarted,
+    Source,
+    StartRequested,
+    StepsPredicted,
+)
+from forecue.replay.sessions import rederived, with_end
+
+Log = tuple[AnyEvent, ...]
+
+
+def run(start: StartRequested, inputs: Sequence[Input], model: Anticipator) -> Log:
+    """Return the log that ``forecue replay`` would store."""
+    session = Session("in memory", lambda _: model)
+    messages: list[StartRequested | Input] = [start, *with_end(inputs)]
+    return tuple(record.event for message in messages for record in session.handle(message))
+
+
+def started(log: Log) -> SessionStarted:
+    return next(event for event in log if isinstance(event, SessionStarted))
+
+
+def advised_again(log: Log, tau: float, alone: Source | None = None) -> Log:
+    """Derive a log's advice again at another threshold, or with one source silenced.
+
+    Together, the source that speaks first hides the other, so neither can be read off that log.
+    """
+    start = started(log)
+    later = log[log.index(start) + 1 :]
+    scenario = start.scenario
+    if alone == "model":
+        scenario = scenario.model_copy(update={"timers": ()})
+    elif alone == "guideline":
+        later = tuple(event for event in later if not isinstance(event, StepsPredicted))
+    options = start.options.model_copy(update={"tau": tau})
+    start = start.model_copy(update={"scenario": scenario, "options": options})
+    return (start, *rederived(start, later))
