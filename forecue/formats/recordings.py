@@ -30,10 +30,10 @@ def read_recording(
         )
         raise FileError(path, cause)
     [entries] = sessions.values()
-    return [_event(path, entry) for entry in entries if entry.action or entry.text]
+    return [event_of(path, entry) for entry in entries if entry.action or entry.text]
 
 
-def _event(path: Path, entry: Entry) -> SpeechHeard | ActionReported:
+def event_of(path: Path, entry: Entry) -> SpeechHeard | ActionReported:
     try:
         if entry.action:
             return ActionReported(

@@ -65,7 +65,8 @@ def record(state: Procedure, heard: InputUnderstood, mention: Mention) -> Action
     order = state.orders.get(mention.concept)
     if not (order and _continues(order, heard.time_s, mention)):
         order = None
-    if mention.note == "unsure" and order is None:
+    just_ordered = order and heard.time_s - order.latest.time_s <= ORDER_GRACE_S
+    if mention.note == "unsure" and not just_ordered:
         return None
     return ActionRecorded(
         time_s=heard.time_s,

@@ -69,7 +69,7 @@ def verify(log: EventLog, session: str) -> Verified:
     if started is None or started.engine != ENGINE_VERSION:
         return Verified(session, len(events), rederived=False)
     first = events.index(started) + 1
-    pairs = zip_longest(events[first:], _rederived(started, events[first:]))
+    pairs = zip_longest(events[first:], rederived(started, events[first:]))
     for sequence, (logged, derived) in enumerate(pairs, first):
         if logged != derived:
             raise DamagedError(
@@ -78,7 +78,7 @@ def verify(log: EventLog, session: str) -> Verified:
     return Verified(session, len(events), rederived=True)
 
 
-def _rederived(started: SessionStarted, events: Iterable[AnyEvent]) -> Iterator[AnyEvent]:
+def rederived(started: SessionStarted, events: Iterable[AnyEvent]) -> Iterator[AnyEvent]:
     state = begin(started)
     for event in events:
         if not isinstance(event, Decided):

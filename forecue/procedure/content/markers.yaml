@@ -21,7 +21,7 @@ request: [can|could you|someone|somebody|we|i|anyone|anybody, would|will you|som
   can|could 1 of you, may i have, could|can he|she have|get, do you mind, why do not you|we, let us, go ahead (and), i|we need|want,
   i|we would like, i am going to need, he|she|patient|this (really|now) needs, needs ~ (to),
   need|needs to, time for|to, he|she can have|get, you can, we can, we|you should|must,
-  we|you have (got) to, make sure, see|check if|whether, find out, be good to, feel free, carry on,
+  we|you have (got) to, make sure, see|check|confirm|verify if|whether|that, find out, be good to, feel free, carry on,
   keep (on), go on|for|with|again, same again, follow that|it|up with, try, do not forget, who can,
   is|are needed|due|required|indicated (now) $, let him|her have, you are on, tell me what|the|his|her|how, can i ask you,
   need someone|somebody|you, want someone|somebody|you, is someone|somebody|anyone free to]

@@ -94,7 +94,8 @@ class Clause:
 
 def clauses(said: Sequence[Word], spots: Sequence[Spot]) -> list[Clause]:
     marks = list(_marks(said, spots))
-    unbreakable = {at for start, end, *_ in (*spots, *marks) for at in range(start + 1, end)}
+    spans = [(each.start, each.end) for each in spots] + [(each.start, each.end) for each in marks]
+    unbreakable = {at for start, end in spans for at in range(start + 1, end)}
     marks_at, spots_at = _by_start(marks, len(said)), _by_start(spots, len(said))
     result = [Clause(0, ".", 0)]
     for at, word in enumerate(said):

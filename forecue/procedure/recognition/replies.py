@@ -17,6 +17,7 @@ _PADDING = frozenset(
 )
 _BEFORE_VALUE = frozenset("it that is was reads says only just now came back up down to".split())
 _GIVEN = "in|given|pushed|pushing|giving|gave|administered|injected|through|flushed|running"
+_DONE = "done|on|attached|connected|started|called|paged|bleeped|rung|placed|applied|going|up"
 _PHRASES: dict[Reply, list[str]] = {
     "all_given": [f"^ both (gone) {_GIVEN} $"],
     "given": [
@@ -24,9 +25,7 @@ _PHRASES: dict[Reply, list[str]] = {
         "^ on board $",
         "^ (gone|going|went) in|given|running at|with|wide",
     ],
-    "done": [
-        "^ done|on|attached|connected|started|called|paged|bleeped|rung|placed|applied|sorted|going|up $"
-    ],
+    "done": [f"^ {_DONE} $"],
     "give": ["^ give|start|run (him|in) (please) $", "^ go ahead (give|with) $"],
 }
 _MAX_WORDS = 3  # of a reply whose subject was misheard

@@ -23,7 +23,7 @@ _REWRITES = [
         (r"\[[^\[\]]*\]", " "),  # a transcriber's note, such as [alarm]
         (r"[\u03bc\u00b5]g", "mcg"),
         (r"(?<=\d),(?=\d{3}\b)", ""),
-        (r"(?<=\d),(?=\d\b)", "."),
+        (r"(?<=\d),(?=\d(?!\d))", "."),
         (r"\b1 ?: ?(?=1000)", "1 in "),
         (r"(?<=\d) ?/ ?(?=\d)", " over "),
         (r"%", " percent "),
@@ -68,7 +68,8 @@ _LETTERS = {
     "eye": "i", "em": "m", "pee": "p", "are": "r", "tee": "t", "vee": "v",
 }  # fmt: skip
 _ABBREVIATIONS = frozenset(
-    "aed abg acf bgl bsl bm bp bvm cpr cbg ecg ekg ett gcs icu im io iv lma lr pea rosc rsi vf vt".split()
+    "aed abg acf bgl bsl bm bp bvm cpr cbg ecg ekg ett gcs icu im io iv lma lr pea rosc rsi vf "
+    "vt".split()
 )
 
 

@@ -1,0 +1,66 @@
+"""A session for tests: the pure core alone, with no store and no model."""
+
+from datetime import UTC, datetime
+
+from forecue.procedure.decisions import ENGINE_VERSION, decide
+from forecue.procedure.events import (
+    ActionReported,
+    ClockTicked,
+    Options,
+    SessionStarted,
+    SpeechHeard,
+    StepsPredicted,
+)
+from forecue.procedure.packs import load_bundled
+from forecue.procedure.recognition.interpreter import interpreter_for
+from forecue.procedure.state import begin, evolve
+from forecue.procedure.summary import summarise
+
+
+class Room:
+    def __init__(self, scenario="cardiac-arrest", guideline="aha", **options):
+        self.scenario = load_bundled(scenario, guideline) if isinstance(scenario, str) else scenario
+        started = SessionStarted(
+            time_s=0,
+            scenario=self.scenario,
+            options=Options(**options),
+            engine=ENGINE_VERSION,
+            model="none",
+            started_at=datetime(2027, 1, 1, tzinfo=UTC),
+        )
+        self.state, self.events = begin(started), [started]
+
+    def apply(self, event):
+        for each in (event, *decide(self.state, event)):
+            self.events.append(each)
+            self.state = evolve(self.state, each)
+        if isinstance(event, SpeechHeard | ActionReported):
+            self.apply(interpreter_for(self.scenario).understand(event))
+        return self
+
+    def hear(self, text, at):
+        return self.apply(SpeechHeard(time_s=at, text=text))
+
+    def report(self, concept, at, status="done", dose=None):
+        return self.apply(ActionReported(time_s=at, concept=concept, status=status, dose=dose))
+
+    def predict(self, **within_k):
+        return self.apply(StepsPredicted(time_s=self.state.clock_s, within_k=within_k))
+
+    def wait(self, until):
+        return self.apply(ClockTicked(time_s=until))
+
+    @property
+    def summary(self):
+        return summarise("test", self.events)
+
+    def done(self, concept):
+        return [action.time_s for action in self.summary.done if action.concept == concept]
+
+    def advised(self, concept):
+        """Return (kind, from, until) of each advisory for a concept."""
+        own = (each for each in self.summary.advisories if each.concept == concept)
+        return [(each.kind, each.time_s, each.until_s) for each in own]
+
+    def standing(self, concept):
+        return {kind for name, kind in self.state.standing if name == concept}
