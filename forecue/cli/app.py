@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from forecue.cli import evaluate, kafka, live, replay, scenario, sessions, train
+from forecue.cli import doctor, evaluate, kafka, live, recognize, replay, scenario, sessions, train
 from forecue.errors import ForecueError
 
 app = typer.Typer(
@@ -16,6 +16,8 @@ app = typer.Typer(
 )
 app.add_typer(replay.app)
 app.add_typer(live.app)
+app.add_typer(recognize.app)
+app.add_typer(doctor.app)
 app.add_typer(kafka.app)
 app.add_typer(sessions.app, name="sessions")
 app.add_typer(scenario.app, name="scenario")

@@ -1,6 +1,6 @@
 """Builds the store, the engine and the recogniser from a command's options."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,19 +39,22 @@ def open_models(model: Path | None) -> Iterator["Models"]:
 
 
 @contextmanager
-def open_engine(options: EngineOptions) -> Iterator["Engine"]:
+def open_engine(options: EngineOptions, ready_for: "Scenario | None" = None) -> Iterator["Engine"]:
+    """Open the engine. A scenario's model, which may need fitting, can be made ready first."""
     from forecue.agents.engine import Engine
 
     with open_models(options.model) as models, open_log(options.database) as log:
+        if ready_for:
+            models(ready_for)
         yield Engine(log, models)
 
 
-def load_recognizer(options: SpeechOptions, scenario: "Scenario") -> "Recognizer":
+def load_recognizer(options: SpeechOptions, hints: Sequence[str]) -> "Recognizer":
     from forecue.speech.recognizers import SpeechSettings, open_recognizer
 
     settings = SpeechSettings(recognizer=options.recognizer, speech_model=options.speech_model)
     device = Settings(device=options.device).device
-    return open_recognizer(settings, device=device, hints=scenario.hints)
+    return open_recognizer(settings, device=device, hints=hints)
 
 
 def read_inputs(
@@ -71,7 +74,7 @@ def read_inputs(
         known = ", ".join(sorted({*RECORDING_SUFFIXES, *AUDIO_SUFFIXES}))
         raise FileError(path, f"forecue cannot tell what this is. Its name must end in {known}.")
     length_s = check_audio(path) or 0
-    recognizer = load_recognizer(speech, scenario)
+    recognizer = load_recognizer(speech, scenario.hints)
     with progress("Transcribing") as report:
         heard = list(transcribe_file(path, recognizer, report))
     return [*heard, SessionEnded(time_s=max([length_s, *(each.end_s or 0 for each in heard)]))]
