@@ -20,6 +20,11 @@ if TYPE_CHECKING:
     from forecue.procedure.events import StartRequested
     from forecue.replay.subjects import Panel
 
+SessionPaths = Annotated[
+    list[Path] | None,
+    typer.Argument(help="Folders or files of sessions.", show_default="the store"),
+]
+
 app = typer.Typer()
 
 
@@ -32,10 +37,7 @@ def sessions(
     engine: EngineOptions,
     speech: SpeechOptions,
     reading: FileOptions,
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(help="Folders or files of sessions.", show_default="the store"),
-    ] = None,
+    paths: SessionPaths = None,
     cross_validate: Annotated[
         bool, typer.Option("--cross-validate", help="Train the model on the other folds.")
     ] = False,

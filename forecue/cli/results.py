@@ -81,8 +81,10 @@ def _print_table(source: "Table") -> None:
 
     shown = table(None, *map(plain, source.headings))
     shown.collapse_padding = True
-    names = (len(row[0].text) for row in source.cells)
-    shown.columns[0].no_wrap = max(names) <= _LONGEST_UNBROKEN
+    for column, cells in zip(shown.columns, zip(*source.cells, strict=True), strict=True):
+        longest = max(len(line) for cell in cells for line in (cell.text, cell.detail))
+        if longest <= _LONGEST_UNBROKEN:  # headings and sentences wrap; names and figures do not
+            column.width = max(longest, *map(len, str(column.header).split()))
     for column in shown.columns[source.words :]:
         column.justify = "right"
     for at, row in enumerate(source.cells):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from forecue.cli.evaluate_sessions import SessionPaths
 from forecue.cli.options import (
     SCENARIO_HELP,
     AdviceOptions,
@@ -31,10 +32,7 @@ app = typer.Typer(help="Train a model on your own sessions.", no_args_is_help=Tr
 def anticipator(
     speech: SpeechOptions,
     reading: FileOptions,
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(help="Folders or files of sessions.", show_default="the store"),
-    ] = None,
+    paths: SessionPaths = None,
     scenario: Annotated[str | None, typer.Option("--scenario", "-s", help=SCENARIO_HELP)] = None,
     output: Annotated[
         Path | None,

@@ -157,7 +157,8 @@ def _defibrillator(study: Study) -> Section:
     note = (
         "Sessions in which a shock or a charge was advised or, by the team, done. One was needed "
         "if a shockable rhythm was stated, or a shock was given in an arrest of unknown rhythm. "
-        "The safety rules read the same findings, so a misheard rhythm does not show here."
+        "The safety rules read the same findings: they allow no shock while the rhythm is unknown, "
+        "and a misheard rhythm does not show here."
     )
     headings = "Source", "Rightly", "Missed", "Wrongly", "Rightly not", "Correct"
     return Section("Defibrillator", note, [Table(headings, rows, stressed=[0])])

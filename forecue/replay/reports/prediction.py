@@ -158,7 +158,7 @@ def _reliability(result: Anticipation) -> Section:
 def _lead_times(result: Anticipation, leads: LeadTimes) -> Section:
     def cells(each: Foresight) -> Sequence[Cell]:
         foreseen, lead, *others = prompts.cells(each)
-        spread = "" if each.sd_s is None else f" (SD {duration(each.sd_s)})"
+        spread = "" if each.sd_s is None else f", SD {duration(each.sd_s)}"
         return foreseen, Cell(lead.text + spread, lead.detail), *others
 
     rows = [
