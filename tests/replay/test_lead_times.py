@@ -7,7 +7,11 @@ from forecue.replay.lead_times import Prompt, Prompted, foresight, prompts_of, r
 
 def advisory(kind, time_s, until_s, *, met):
     return Advisory(
-        concept="shock", text="", why="", source="model", probability=None,
+        concept="shock",
+        text="",
+        why="",
+        source="model",
+        probability=None,
         kind=kind,
         time_s=time_s,
         until_s=until_s,
