@@ -8,7 +8,7 @@ from forecue.models.anticipator.corpus import Corpus
 from forecue.models.anticipator.history import Floats, Integers
 
 _POWERS = np.geomspace(0.5, 2, 29, dtype=np.float32)
-_TOGETHER = np.float32(1.03)  # the members are judged one by one, and are a little better together
+_USUAL = np.float32(1.11)  # above 1, since members are judged alone and are better together
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,11 @@ def fit_powers(held: HeldOut, share: float) -> Floats:
     """Choose the powers with the best Brier score. [HORIZONS]
 
     Log loss would flatten every prediction to excuse a few surprises, and advice is only given
-    where the probability is high.
+    where the probability is high. A few sessions give a noisy choice, so it is averaged with the
+    usual one.
     """
     came = held.targets[:, :, None] == np.arange(held.scores.shape[-1])
     stated = (probabilities(held.scores, held.sequels, share, p[None]) for p in _POWERS)
     errors = [held.weights @ np.square(each - came).sum(-1) for each in stated]
-    powers: Floats = _POWERS[np.argmin(errors, axis=0)] * _TOGETHER
+    powers: Floats = np.sqrt(_POWERS[np.argmin(errors, axis=0)] * _USUAL)
     return powers

@@ -13,7 +13,8 @@ from forecue.models.anticipator.history import Floats, Integers
 from forecue.models.anticipator.manifest import AnticipatorSettings
 
 _PARTS = 16
-_CELLS = 2_000_000  # rows times nodes; past this the rows are sampled, to bound the memory
+_THINNED = 4000  # the most rows that are shown a second time, with steps missing
+_CELLS = 1_600_000  # rows times nodes; past this the rows are sampled, to bound the memory
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Examples:
     targets: Integers  # [rows, HORIZONS]
     weights: Floats  # [rows]
     parts: Integers  # [rows] rows of one group of sessions share a part
+    whole: NDArray[np.bool_]  # [rows] no step was taken out of the history
 
 
 def split(groups: Sequence[str], rng: np.random.Generator) -> Integers:
@@ -48,20 +50,29 @@ def examples(
 ) -> Examples:
     """Describe the moments of each part with counts taken from the other parts only.
 
-    Counts that included a moment's own outcome would look far more reliable than they are.
+    Counts that included a moment's own outcome would look far more reliable than they are. Some
+    moments come twice, once with steps missing, because a microphone misses what a log does not.
     """
-    rows = corpus.by_weight(rng)[: _CELLS // corpus.nodes]
-    sessions, cues, sequels = corpus.sessions[rows], None, None
+    most = _CELLS // corpus.nodes
+    rows = corpus.by_weight(rng)[:most]
+    histories, weights = corpus.histories.take(rows), corpus.weights[corpus.sessions[rows]]
+    whole = np.ones(len(rows), bool)
+    if settings.unheard:
+        again = rows[: min(len(rows), most // 4, _THINNED)]
+        share = settings.unheard * weights.sum() / weights[: len(again)].sum()
+        histories = histories.joined(corpus.histories.take(again).thinned(rng))
+        weights = np.concatenate([weights, share * weights[: len(again)]])
+        rows, whole = np.concatenate([rows, again]), np.pad(whole, (0, len(again)))
+
+    row_parts, cues, sequels = parts[corpus.sessions[rows]], None, None
     if settings.scorer:
         experience = Experience.of(corpus, labels)
         cues = np.empty((len(rows), corpus.nodes, CUES), np.float16)
         sequels = np.empty((len(rows), HORIZONS, corpus.nodes), np.float32)
-        for part in np.unique(parts[sessions]):
+        for part in np.unique(row_parts):
             others = experience.without(corpus, np.flatnonzero(parts == part))
-            own = parts[sessions] == part
-            reading = others.read(corpus.histories.take(rows[own]))
+            own = np.flatnonzero(row_parts == part)
+            reading = others.read(histories.take(own))
             cues[own], sequels[own] = reading.cues, reading.sequels
-    seen = views(corpus.histories.take(rows), visited=settings.visited)
-    return Examples(
-        seen, cues, sequels, corpus.targets[rows], corpus.weights[sessions], parts[sessions]
-    )
+    seen = views(histories, visited=settings.visited)
+    return Examples(seen, cues, sequels, corpus.targets[rows], weights, row_parts, whole)

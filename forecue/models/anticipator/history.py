@@ -78,6 +78,18 @@ class Histories:
     def take(self, rows: Integers | slice) -> "Histories":
         return Histories(self.actions[rows], self.times[rows], self.nodes)
 
+    def joined(self, other: "Histories") -> "Histories":
+        actions = np.concatenate([self.actions, other.actions])
+        return Histories(actions, np.concatenate([self.times, other.times]), self.nodes)
+
+    def thinned(self, rng: np.random.Generator) -> "Histories":
+        """Take 10 to 70% of the steps out of each row, but never the latest."""
+        heard = rng.random(self.actions.shape) > rng.uniform(0.1, 0.7, (len(self), 1))
+        heard[:, -1] = True
+        closed = np.arange(len(self))[:, None], np.argsort(heard, axis=1, kind="stable")
+        actions = np.where(heard, self.actions, self.nodes - 1)[closed]
+        return Histories(actions, np.where(heard, self.times, np.nan)[closed], self.nodes)
+
     def followed_by(self, rows: Integers, actions: Integers) -> "Histories":
         """Return the given rows, each after one more action at a time that is not known."""
         longer = np.concatenate([self.actions[rows], actions[:, None]], axis=1)[:, -WINDOW:]

@@ -66,7 +66,7 @@ def train(
         parts = split(_groups(traces, len(corpus.runs)), rng)
         shown = examples(corpus, labels, parts, settings, rng)
         total = link_updates(settings, len(corpus.runs))
-        total += tuning_updates(settings, len(shown.targets))
+        total += tuning_updates(settings, int(shown.whole.sum()))
         report, done = progress or (lambda done, total: None), count(1)
 
         for _ in learn_links(predictor, corpus, settings, rng):

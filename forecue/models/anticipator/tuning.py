@@ -60,6 +60,7 @@ class Tuning:
         folds = min(max(settings.members, 4), parts.max() + 1)
         held = parts % folds == (np.arange(settings.members) % folds)[:, None]  # [members, rows]
         self._shown = examples.weights * (~held | (folds == 1))
+        held &= examples.whole
         self._held = np.array([np.resize(rng.permutation(h.nonzero()[0]), _HELD_OUT) for h in held])
         trust = examples.weights[self._held] * np.maximum(held.sum(1, keepdims=True), 1)
         self._trust = self._tensor((trust / trust.sum()).astype(np.float32))[:, :, None]
@@ -68,7 +69,7 @@ class Tuning:
     def run(self) -> Iterator[None]:
         """Train until the held-out loss stops falling, yielding after each update."""
         optimiser = self._optimiser()
-        updates = tuning_updates(self._settings, len(self._examples.targets))
+        updates = tuning_updates(self._settings, int(self._examples.whole.sum()))
         batches = self._draw(updates)
         average, lowest, stale = self._weights(detached=True), math.inf, 0
         for update, rows in enumerate(batches, start=1):
