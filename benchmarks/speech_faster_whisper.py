@@ -7,6 +7,7 @@ faster-whisper runs with its defaults, once as they are and once given the same 
 
 import time
 from collections import Counter
+from itertools import takewhile
 
 import numpy as np
 from ctranslate2.converters import TransformersConverter
@@ -15,6 +16,8 @@ from faster_whisper import WhisperModel
 from benchmarks.speech_lines import CACHE, keywords, recalled, recognizer, session, voiced_lines
 from forecue.speech.recognizers import SpeechSettings
 from tests.speech.sounds import HINTS, RATE
+
+TIME_LIMIT_S = 240
 
 
 def converted(name):
@@ -41,20 +44,23 @@ def main():
     wall_s, cpu_s, found = Counter(), Counter(), Counter()
     for transcribe in engines.values():
         transcribe(clips[0][1])
-    for line, clip in clips:
+    until = time.monotonic() + TIME_LIMIT_S
+    done = []
+    for line, clip in takewhile(lambda _: time.monotonic() < until, clips):
+        done.append((line, clip))
         for name, transcribe in engines.items():
             wall, cpu = time.perf_counter(), time.process_time()
             found[name] += recalled(line, transcribe(clip))
             wall_s[name] += time.perf_counter() - wall
             cpu_s[name] += time.process_time() - cpu
 
-    total = sum(len(keywords(line)) for line, _ in clips)
-    mean_s = np.mean([len(clip) for _, clip in clips]) / RATE
-    print(f"{len(clips)} utterances of {mean_s:.1f} s on average, {total} keywords")
+    total = sum(len(keywords(line)) for line, _ in done)
+    mean_s = np.mean([len(clip) for _, clip in done]) / RATE
+    print(f"{len(done)} utterances of {mean_s:.1f} s on average, {total} keywords")
     for name in engines:
         print(
-            f"{name:26} {wall_s[name] / len(clips):.2f} s ({wall_s[name] / wall_s['forecue']:.1f}x)"
-            f"  CPU {cpu_s[name] / len(clips):.2f} s ({cpu_s[name] / cpu_s['forecue']:.1f}x)"
+            f"{name:26} {wall_s[name] / len(done):.2f} s ({wall_s[name] / wall_s['forecue']:.1f}x)"
+            f"  CPU {cpu_s[name] / len(done):.2f} s ({cpu_s[name] / cpu_s['forecue']:.1f}x)"
             f"  recall {found[name] / total:.1%}"
         )
     print("target: at least 3x, with recall within 3 points")

@@ -8,9 +8,8 @@ import numpy as np
 from forecue.speech.samples import Samples, silence
 from forecue.speech.voice import FRAME, FRAME_S, LAG, VoiceDetector
 
-# Probabilities of speech. A false start costs only a recognition; a missed one loses an action.
-_STARTS = 0.35
-_CONTINUES = 0.25
+# Below an even chance: a false start costs only a recognition, and a missed one loses an action.
+_SPEECH = 0.35
 
 # Lengths, in frames of 32 ms.
 _SHORTEST = 3
@@ -57,7 +56,7 @@ class Segmenter:
 
     def likely_next(self) -> Utterance | None:
         """Return the utterance that ends next, unless the speaker goes on after this pause."""
-        if self._onset is None or max(self._chances[-_LEAD_OUT:]) >= _CONTINUES:
+        if self._onset is None or max(self._chances[-_LEAD_OUT:]) >= _SPEECH:
             return None
         return self._so_far(self._onset)
 
@@ -74,17 +73,17 @@ class Segmenter:
         self._chances.append(self._detect(frame))
         if self._onset is None:
             self._drop(len(self._frames) - 1 - _LEAD_IN)
-            if self._chances[-1] >= _STARTS:
+            if self._chances[-1] >= _SPEECH:
                 self._onset = len(self._frames) - 1
             return []
         length = len(self._frames) - self._onset
         pause = _PAUSE if length < _LONG else _PAUSE_WHEN_LONG
-        if max(self._chances[-pause:]) < _CONTINUES:
+        if max(self._chances[-pause:]) < _SPEECH:
             return self.flush()
         return [self._cut(self._onset)] if length >= _LONGEST else []
 
     def _so_far(self, onset: int) -> Utterance | None:
-        voiced = [at for at in range(onset, len(self._frames)) if self._chances[at] >= _CONTINUES]
+        voiced = [at for at in range(onset, len(self._frames)) if self._chances[at] >= _SPEECH]
         if len(voiced) < _SHORTEST:
             return None
         return self._span(onset, voiced[-1] + 1, lead_out=_LEAD_OUT)

@@ -60,7 +60,7 @@ def test_the_size_of_the_blocks_makes_no_difference(cuts):
         assert np.array_equal(ours.samples, whole.samples)
 
 
-@given(st.lists(st.tuples(st.sampled_from([0, 0.3, 0.9]), st.integers(1, 330)), max_size=12))
+@given(st.lists(st.tuples(st.sampled_from([0.1, 0.9]), st.integers(1, 330)), max_size=12))
 def test_for_any_voice_activity_the_watermark_and_the_early_guess_hold(runs):
     segmenter = Segmenter(detect=lambda frame: frame[0])
     utterances = []
