@@ -149,8 +149,8 @@ def test_6_amiodarone_only_in_vf_after_shock_3_and_never_a_third_time(story):
 @pytest.mark.parametrize(
     "story",
     [
-        {time_s: "One milligram of atropine given." for time_s in (0, 200, 400)},
-        {time_s: "Atropine given." for time_s in (0, 200, 400)},
+        dict.fromkeys((0, 200, 400), "One milligram of atropine given."),
+        dict.fromkeys((0, 200, 400), "Atropine given."),
         {850: "Atropine's in."},
         ASYSTOLE,
         {0: "She had a heart transplant last year."},
@@ -158,7 +158,7 @@ def test_6_amiodarone_only_in_vf_after_shock_3_and_never_a_third_time(story):
 )
 def test_7_atropine_keeps_its_limits(story):
     assert verdict("atropine", story, 1000) == "atropine_keeps_its_limits"
-    halves = {time_s: "Five hundred of atropine given." for time_s in (0, 200, 400)}
+    halves = dict.fromkeys((0, 200, 400), "Five hundred of atropine given.")
     assert verdict("atropine", halves, 1000) is None
 
 

@@ -23,17 +23,18 @@ request: [can|could you|someone|somebody|we|i|anyone|anybody, would|will you|som
   need|needs to, time for|to, he|she can have|get, you can, we can, we|you should|must,
   we|you have (got) to, make sure, see|check|confirm|verify if|whether|that, find out, be good to, feel free, carry on,
   keep (on), go on|for|with|again, same again, follow that|it|up with, try, do not forget, who can,
-  is|are needed|due|required|indicated (now) $, let him|her have, you are on, tell me what|the|his|her|how, can i ask you,
+  is|are needed|due|required|indicated (now) $, let him|her have, he|she is due, you are on, tell me what|the|his|her|how, can i ask you,
   need someone|somebody|you, want someone|somebody|you, is someone|somebody|anyone free to]
 command: [get, have a|another (quick|good|little) look|listen|feel, stop|pause|hold for|to, lie, jump,
-  grab a quick, bang, drop, see, straight back, go to, bag|tube him|her|them, read]
+  grab a quick, proceed, grab ~ pressure|bp|sugar|glucose|fingerstick|rhythm|pulse, bang, drop, see, straight back, go to, bag|tube him|her|them, read]
 please: [please, for me $, would|will|could|can you $]
 urge: [stat, now, asap, immediately, urgently, quickly, straight|right away, go $]
 intent: [i|we will, am|are going|about to, let me]
 later: [next cycle|time|round|step, later, afterwards, shortly, soon, eventually, tomorrow, is next,
   in <n> minute|minutes|hour|hours, is|are due in|at, after $]
 
-prepare: [draw*|drew|pull*|mix*|make|making|made|set|setting|warm|line ... up, draw, drawing, drawn, ready,
+prepare: [^ have the|a|an|some|another, get ... together, unopened,
+  draw*|drew|pull*|mix*|make|making|made|set|setting|warm|line ... up, draw, drawing, drawn, ready,
   prepar*, prep|prepped|prepping, prime|primed|priming, spike|spiked|spiking a|an|the|some|another,
   spiked, dilut*, reconstitut*, mix|mixing|mixed, assembl*, stand|standing by, standby, fetch*, bring*,
   brought in|over|the|a|some, grab|grabbed|grabbing, find|finding me|a|an|some|another|us|the, locate,
@@ -49,10 +50,10 @@ prepare: [draw*|drew|pull*|mix*|make|making|made|set|setting|warm|line ... up, d
   i|we will need|want, going to need|want, wait for my, on my word|say|mark, sit tight, you are next|up, to keep]
 
 done: [in progress, under way, underway, ongoing, is|are continuous, going, flowing, misting, achieved, went in|through (at),
-  gone in|through|out|up, is|has gone $, on board, having, had a (quick|good) listen|look|feel, came|come back|up|down,
+  gone in|through|out|up, is|has (just) gone $, on board, having, had a (quick|good) listen|look|feel, came|come back|up|down,
   is|are back, reads, reading, shows, showing, did, got, getting, hear, received, been made, receiving, successful*,
   capturing, working, sorted, drunk, complete*, i can feel|hear|see, bagging|bagged|tubing|tubed,
-  just|now had, is|has|have (been) run|put|hit, i (just) put|hit]
+  just|now had, is|has|have (been) run|put|hit, i (just) put|hit, on his|her first|second|third]
 # These count only after the concept,
 in_place: [in, on, is|are|all|both|now|and (all|both|now|back|nearly) in|on|up|through|away, is|are good,
   in place|situ|position, wide open, is|are open, call is|has (gone) out]
@@ -63,12 +64,12 @@ just: [just, now, as we speak, second|seconds|moment|moments ago, from me]
 recap: [has|have (already) had, he|she is (already) had, already, that|it|this was, went in at, still,
   was|were given|delivered|started|done, for the record]
 
-not: [no (need), no need to|for, no longer, not, never, nobody, none, nothing, neither, nor, without, yet to,
-  is|are|come|now out of, unable to, failed to, negative for, instead of, rather than, ruled out, lost|missed,
+not: [^ did|could|can|is|are|was|has|does|should|would not, no call for, no (need), no need to|for, no longer, not, never, nobody, none, nothing, neither, nor, without, yet to,
+  is|are|come|now out of, unable to, failed to, negative for, instead of, rather than, ruled out, lost|missed, pulled ~ iv|line|cannula|tube out,
   too early|soon|late for|to, no point]
 refuse: [hold|holding|held (off|back) (on|with), withhold*|withheld, stop|stopping|stopped, skip*, cancel*, quit,
   abandon*,
-  forget, scratch, scrap, omit, avoid*, leave, ditch, dump*, disarm*, abort*, belay, cease, halt, clamp, park,
+  hang fire, forget, scratch, scrap, omit, avoid*, leave, ditch, dump*, disarm*, abort*, belay, cease, halt, clamp, park,
   pause|pausing|paused, discontinu*, wait on|with, defer*, delay*, enough, refus*|declin*, nix, remov*,
   turn*|switch*|take ... off, put ... down|back|away $]
 # Only after the concept.
@@ -81,6 +82,7 @@ not_yet: [yet, has|have|had|is|are|am not, nobody, still]
 # At the start of a clause, these open a question.
 ask: [what|why|how|who|where|which|whose, at what, when is|was|did|does|do|are|were|should|will|can|would,
   is|are|was|has|does|did|should|shall|would|could, any, want,
+  is|are|was|has|does|did|should|would|could not i|we|you|he|she|it|they|that|this|there,
   were|will|can|might|am (not) i|we|you|he|she|it|they|there|that|this|the|his|her|a|an|any,
   have|do (not) i|we|you|they, do steroids|antihistamines|fluids, do the|his|her|these ... need|go|look|work|have|feel|sound]
 # A condition makes its whole sentence hypothetical,
@@ -98,6 +100,7 @@ maybe: [might|may|maybe|perhaps|possibl*|potential*, could|would, can cause|give
 
 past: [previous*|prior|formerly, history, yesterday|overnight|earlier|preop*|historically, ago, used to,
   minutes|hours|days|weeks|months|years back, last time|night|week|month|year|admission|visit|shift|weekend|reaction|episode|arrest,
+  in the summer|winter|spring|autumn|fall,
   last summer|winter|spring|autumn|fall|christmas|monday|tuesday|wednesday|thursday|friday|saturday|sunday,
   his|her|the|our last, this morning|week|month|year, as a child|kid|teenager|baby, in the past, in <1900-2100>,
   in january|february|march|april|june|july|august|september|october|november|december, before $,

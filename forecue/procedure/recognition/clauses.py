@@ -62,6 +62,7 @@ _TRAILING = frozenset((Marker.IN_PLACE, Marker.WHEN))
 _OVERLAID = frozenset(
     (Marker.ASK, Marker.NOT_YET, Marker.SINCE, Marker.PLEASE)
 )  # these hide no other marker
+_AFTER_NOUNS = frozenset("is has was given done delivered running going started".split())
 _INTERJECTIONS = frozenset("ok okay right now well yes yeah sorry hey oh and so but then".split())
 
 
@@ -136,7 +137,7 @@ def _marks(said: Sequence[Word], spots: Sequence[Spot]) -> Iterator[Mark]:
             or (mark.meaning in _DENYING and spelled.issuperset(span))  # the "no" of "no pulse"
             or (mark.meaning in _TRAILING and named.issuperset(range(mark.start, mark.end + 1)))
             or (mark.meaning is Marker.UNWANTED and named.issuperset(span))
-            or (mark.meaning is Marker.COMMAND and following in ("is", "has", "was"))  # a noun
+            or (mark.meaning is Marker.COMMAND and following in _AFTER_NOUNS)
         ):
             yield mark
 

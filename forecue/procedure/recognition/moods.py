@@ -41,7 +41,11 @@ def _asked(sentence: Sequence[Clause]) -> Iterator[bool]:
             yield not tagged and not any(each.has(Marker.PLEASE) for each in sentence)
         else:
             # "Lidocaine or amiodarone, which is it?"
-            fronted = not clause.marks and any(map(_opens_question, sentence[i + 1 : i + 2]))
+            bare = all(
+                mark.meaning is Marker.IN_PLACE and mark.start == clause.start
+                for mark in clause.marks
+            )
+            fronted = bare and any(map(_opens_question, sentence[i + 1 : i + 2]))
             polite = any(each.has(Marker.PLEASE) for each in sentence[i : i + 2])
             yield (asked or (fronted and clause.question_mark)) and not polite
 

@@ -23,6 +23,7 @@ def status_by_shape(spot: Spot, clause: Clause, tail: Sequence[Clause]) -> Statu
     named = {at for each in clause.spots for at in range(each.start, each.end)}
     before = [clause.text(at) for at in range(clause.start, spot.start) if at not in named]
     after = [clause.text(at) for at in range(spot.end, clause.end) if at not in named]
+    named_words = {clause.text(at) for at in named}
     is_subject = clause.text(spot.end - 1) in AUXILIARIES or not AUXILIARIES.isdisjoint(after[:2])
     unexplained = [w for w in before + after if w not in FILLERS and not is_dose_word(w)]
 
@@ -30,7 +31,7 @@ def status_by_shape(spot: Spot, clause: Clause, tail: Sequence[Clause]) -> Statu
         return "ordered"
     if spot.concept.kind == "measurement":
         valued = NUMBER in after or any(c.words[0].text == NUMBER for c in tail[:1])
-        result = valued or is_subject or 0 < len(unexplained) <= 4
+        result = valued or is_subject or (0 < len(unexplained) <= 4 and "check" not in named_words)
         if result and (valued or not clause.has(Marker.URGE)):
             return "done"
     elif _has_participle(before, after, is_subject):

@@ -64,7 +64,11 @@ class _Said:
         denied, asked_for = self._denied(), self._asked_for()
         prepared = concept.kind != "finding" and self._prepared()
         if self.mood == "hangs" and not (denied and asked_for):
-            return "prepare" if prepared else "mentioned"
+            return (
+                "prepare"
+                if prepared and self.clause.words[0].text not in ("i", "we")
+                else "mentioned"
+            )
         if denied:
             return denied
         if concept.lasting:

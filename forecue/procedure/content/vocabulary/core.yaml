@@ -146,6 +146,8 @@ fluids:
     - wringers
     - <250-2000> (ml) bolus
     - bolus <250-2000>
+    - litre|liter|ml|mls|mils of 0.9
+    - crystal lloyd
   sounds: [crystalloid, saline, hartmanns, plasmalyte]
   decoys:
     - saline flush*
@@ -180,6 +182,7 @@ glucose:
     - give|giving|gave|given him|her (some) glucose|sugar
     - ml|mls|mils|cc of 10|20|50 percent
     - dextrogel|glucopaste
+    - dextro tabs|tablets
   sounds: [dextrose, glucose, glucogel]
   decoys: [glucose intoleran*|tolerance]
 
@@ -214,6 +217,7 @@ glucose_check:
     - fingerstick|fingerprick glucose|sugar
     - sugar is|has not
     - on the meter
+    - no sugar|glucose done|checked|taken|yet
   stated:
     - glucose|sugar|sugars (is|was|of|reads|reading|at|says) (only|now|just|still|about) <n>
     - glucose|sugar|sugars (is|are|was|has) low|high|normal|fine|okay|ok|good|back|up|down|only|come|came|dropped|very|really|still|critically
@@ -287,6 +291,7 @@ bag_mask:
     - not bag
     - to bag against|through
     - am|are|start|still|keep batting|begging|backing him|her $
+    - puffs|breaths|squeezes with|on|of the bag
   sounds: [ventilating, ventilate]
   decoys:
     - bag|bagging|bagged up
@@ -332,6 +337,7 @@ intubation:
     - have|get|need|pass ~ tube and|ready|laid|lubed
     - to tube $
     - in the trachea
+    - drop|pass|put|get a tube
   stated: [ett|tube (is) at <18-26>, through the cords]
   sounds: [intubate, intubated, intubating, intubation, endotracheal, laryngoscope]
   decoys:
@@ -382,6 +388,8 @@ iv_access:
     - large|wide bores
     - <14-24> is in the|his|her left|right
     - for access
+    - resited|site|sited|site|put* ~ drip
+    - his|her iv|io
   sounds: [cannula, cannulate, venflon, intraosseous]
   decoys:
     - nasal cannula*
@@ -426,6 +434,10 @@ call_help:
     - call* anyone|anybody|someone|somebody (else) $
     - put* out the call
     - medical emergency team|call
+    - help has|is not
+    - bleep*|page|paged|call*|ring|phone|fast ~ med|medical|surgical|anaesthetic|duty|senior reg|registrar|resident|doctor|team|sho
+    - announc*|call* our|the code
+    - help is|has (been) called|summoned|requested|sent
   stated:
     - help|backup|team|ambulance is|are on ~ way
     - help|backup|ambulance is on its way
@@ -448,6 +460,7 @@ pads:
     - pats are|is on
     - combo pad|pads
     - put|stick|place ~ pad on|over|under
+    - pad 1|2
   decoys:
     - inco|incontinence|note|mouse|gauze|sanitary|maternity|knee|elbow|heel|heat*|eye|absorbent|chux|prescription|brake|alcohol|prep|bed|writing|shoulder|lily pads
 
@@ -507,6 +520,7 @@ shock:
     - heading for|towards shock
     - signs|stage|type|kind|cause|treat*|from (of) shock
     - gave|give me|us ... shock
+    - would|will|may|might shock you
 
 compressions:
   label: chest compressions
@@ -535,6 +549,7 @@ compressions:
     - next|new compressor
     - do|doing|take|taking the chest $
     - cp (of) our|are
+    - sea|see|c pr
   stated: [^ on the chest (now) $, ^ back on ~ chest|compressions|cpr $, back pumping]
   sounds: [compressions]
   decoys:
@@ -620,6 +635,7 @@ pulse_check:
     - is|was there a pulse
     - ^ (strong|good|weak|no) carotid|femoral|radial
     - if he|she is got an output
+    - for a (brachial|central|radial|carotid|femoral) pulse
   sounds: [carotid, radial, femoral]
   decoys:
     - pulse ox|oximeter|oximetry
@@ -688,6 +704,10 @@ auscultation:
     - oscar tate*|tating
     - sounded ~ chest
     - listen* in|to|at|over both|each|either|left|right
+    - steth
+    - sound his|her|the chest
+    - ^ listened
+    - ready to listen
   stated:
     - lungs|chest is|are clear|wheezy|silent|crackly|coarse|quiet
     - hear|hearing|heard ~ wheez*|crackles|creps|crepitations|rales|rhonchi
@@ -786,7 +806,7 @@ pea:
     - electromechanical dissociation
     - emd
   sounds: [pulseless]
-  decoys: [pea size*|soup|shoot*|green|brain, a|sweet|split|frozen pea $]
+  decoys: [pea size*|soup|shoot*|green|brain, sweet|split|frozen pea, size of a pea, like a pea]
 
 rosc:
   label: return of circulation

@@ -256,7 +256,6 @@ stand_clear:
     - stand clear|back
     - everyone|everybody|all clear|off|away
     - ^ clear $
-    - do not touch the patient
   by_saying: true
 
 swap_compressor:

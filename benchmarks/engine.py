@@ -1,0 +1,90 @@
+"""Times the embedded engine on SQLite: one utterance, a whole transcript, and the commands.
+
+Usage: python -m benchmarks.engine
+"""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from forecue.agents.engine import Engine, Submission
+from forecue.formats.exports import write_table
+from forecue.formats.recordings import read_recording
+from forecue.models.anticipator.packs import PackModels
+from forecue.procedure.events import AdvisoryIssued, StartRequested
+from forecue.procedure.packs import load_bundled
+from forecue.replay.sessions import replay
+from forecue.store.log import EventLog
+
+SCRIPTS = sorted((Path(__file__).parent / "data/sessions").glob("*.vtt"))
+START = StartRequested(scenario=load_bundled("bradycardia"))
+GAP_S = 2  # a busy room
+
+
+def transcript(minutes):
+    """Return the held-out scripts' lines, over and over, one every two seconds."""
+    lines = [line for path in SCRIPTS for line in read_recording(path)]
+    return [
+        lines[n % len(lines)].model_copy(update={"time_s": n * GAP_S, "end_s": None})
+        for n in range(minutes * 60 // GAP_S)
+    ]
+
+
+def seconds(work, *arguments, **options):
+    began = time.perf_counter()
+    result = work(*arguments, **options)
+    return time.perf_counter() - began, result
+
+
+def utterances(engine):
+    every, advising = [], []
+    for path in SCRIPTS:
+        engine.submit([Submission(path.stem, START)])
+        for line in read_recording(path):
+            taken, records = seconds(engine.submit, [Submission(path.stem, line)])
+            every.append(taken)
+            if any(isinstance(record.event, AdvisoryIssued) for record in records):
+                advising.append(taken)
+    for name, times in ("any utterance", every), ("one that gives an advisory", advising):
+        median, p99 = 1000 * np.percentile(times, [50, 99])
+        print(f"Text to commit, {name}: median {median:.1f} ms, p99 {p99:.1f} ms ({len(times)})")
+
+
+def commands(home):
+    recording = home / "ten minutes.csv"
+    write_table(recording, ["start_s", "text"], [(e.time_s, e.text) for e in transcript(10)])
+    forecue = sys.executable, "-m", "forecue"
+    runs = {
+        "import torch, for scale": (sys.executable, "-c", "import torch"),
+        "forecue --help": (*forecue, "--help"),
+        "forecue replay, 10 minutes": (*forecue, "replay", recording, "-s", "bradycardia"),
+        **{f"forecue sessions {c}": (*forecue, "sessions", c) for c in ("list", "show", "verify")},
+    }
+    options = {
+        "env": os.environ | {"FORECUE_HOME": str(home)},
+        "capture_output": True,
+        "check": True,
+    }
+    for name, command in runs.items():
+        median = np.median([seconds(subprocess.run, command, **options)[0] for _ in range(5)])
+        print(f"{name}: {median:.2f} s")
+
+
+def main():
+    with TemporaryDirectory() as folder, EventLog(f"sqlite:///{folder}/timed.db") as log:
+        engine = Engine(log, PackModels(Path(folder)))
+        utterances(engine)
+        for minutes in 10, 100, 1000:
+            lines = transcript(minutes)
+            taken, _ = seconds(replay, engine, START, lines)
+            print(f"Replay of {minutes} minutes, {len(lines)} utterances: {taken:.2f} s")
+        commands(Path(folder))
+
+
+if __name__ == "__main__":
+    main()
