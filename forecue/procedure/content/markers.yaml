@@ -25,7 +25,7 @@ request: [can|could you|someone|somebody|we|i|anyone|anybody, would|will you|som
   keep (on), go on|for|with|again, same again, follow that|it|up with, try, do not forget, who can,
   is|are needed|due|required|indicated (now) $, let him|her have, he|she is due, you are on, tell me what|the|his|her|how, can i ask you,
   need someone|somebody|you, want someone|somebody|you, is someone|somebody|anyone free to]
-command: [get, have a|another (quick|good|little) look|listen|feel, stop|pause|hold for|to, lie, jump,
+command: [get, have a|another (quick|good|little) look|listen|feel, stop|pause|hold for|to, ^ back to, lie, jump,
   grab a quick, proceed, grab ~ pressure|bp|sugar|glucose|fingerstick|rhythm|pulse, bang, drop, see, straight back, go to, bag|tube him|her|them, read]
 please: [please, for me $, would|will|could|can you $]
 urge: [stat, now, asap, immediately, urgently, quickly, straight|right away, go $]
@@ -33,7 +33,7 @@ intent: [i|we will, am|are going|about to, let me]
 later: [next cycle|time|round|step, later, afterwards, shortly, soon, eventually, tomorrow, is next,
   in <n> minute|minutes|hour|hours, is|are due in|at, after $]
 
-prepare: [^ have the|a|an|some|another, get ... together, unopened,
+prepare: [^ have the|a|an|some|another, go and get, get ... together, unopened,
   draw*|drew|pull*|mix*|make|making|made|set|setting|warm|line ... up, draw, drawing, drawn, ready,
   prepar*, prep|prepped|prepping, prime|primed|priming, spike|spiked|spiking a|an|the|some|another,
   spiked, dilut*, reconstitut*, mix|mixing|mixed, assembl*, stand|standing by, standby, fetch*, bring*,
@@ -51,7 +51,7 @@ prepare: [^ have the|a|an|some|another, get ... together, unopened,
 
 done: [in progress, under way, underway, ongoing, is|are continuous, going, flowing, misting, achieved, went in|through (at),
   gone in|through|out|up, is|has (just) gone $, on board, having, had a (quick|good) listen|look|feel, came|come back|up|down,
-  is|are back, reads, reading, shows, showing, did, got, getting, hear, received, been made, receiving, successful*,
+  is|are back, reads, reading, shows, showing, did, got, getting, hear, received, been made, pausing|stopping to|for, receiving, successful*,
   capturing, working, sorted, drunk, complete*, i can feel|hear|see, bagging|bagged|tubing|tubed,
   just|now had, is|has|have (been) run|put|hit, i (just) put|hit, on his|her first|second|third]
 # These count only after the concept,
@@ -71,7 +71,7 @@ refuse: [hold|holding|held (off|back) (on|with), withhold*|withheld, stop|stoppi
   abandon*,
   hang fire, forget, scratch, scrap, omit, avoid*, leave, ditch, dump*, disarm*, abort*, belay, cease, halt, clamp, park,
   pause|pausing|paused, discontinu*, wait on|with, defer*, delay*, enough, refus*|declin*, nix, remov*,
-  turn*|switch*|take ... off, put ... down|back|away $]
+  turn*|switch*|take ... off, put that|the|it ... down|back|away $]
 # Only after the concept.
 unwanted: [can|will wait, fail*, contraindicated, unnecessary, pointless, is|are off|out $, on hold, blown, blew,
   tissued, infiltrated, come|came|fallen|fell|pulled out|off, unsuccessful, resolved, disconnected,
@@ -119,7 +119,7 @@ allergy: [allergic to, allergy, reaction|reacting|reacted|anaphylaxis|intolerant
 # These mean nothing, and hide the markers inside them.
 nothing: [no change|problem|worries|doubt|wait|different|better|improvement|response|good|effect, not only|bad,
   not to worry, in|on|into|through the|his|her|a|an|my|that|this|him|<n>|both|it, if you can|could|would|will|please,
-  if you do not mind, if possible, if everyone|everybody is, starting now, if (you|we) (are) all clear, when you can|get,
+  if you do not mind, if possible, if everyone|everybody is, starting now, with the last, if (you|we) (are) all clear, when you can|get,
   when you are ready|safe|clear|able, when ready|safe|clear, when everyone|everybody is, as soon as you|possible, at once,
   once more|again, thank you, you know, hang|hold on $, hold it there, stop there, hands off, for now, well done,
   giving set, i think|believe|reckon, looks|looking|sounds like, start kit, iv|io|slow|fast push|bolus, push dose,

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from forecue.procedure.recognition.markers import Marker, markers
 from forecue.procedure.recognition.phrases import FILLERS, Match, longest
 from forecue.procedure.recognition.spotting import Spot
 from forecue.procedure.recognition.words import MARKS, NUMBER, PAUSE, QUESTION, Word
 
+# "If it's VF" is a condition, and "we'll shock" hangs on it.
+Mood = Literal["real", "asked", "condition", "hangs", "past"]
 Mark = Match[Marker]
 Span = TypeVar("Span", Mark, Spot)
 
@@ -75,6 +77,7 @@ class Clause:
     marks: list[Mark] = field(default_factory=list)
     spots: list[Spot] = field(default_factory=list)
     question_mark: bool = False  # on its sentence
+    mood: Mood = "real"
 
     @property
     def end(self) -> int:

@@ -38,7 +38,7 @@ class Interpreter:
                 spoken=False,
             )
         parts = self.clauses(event.text)
-        plain = [c for c, mood in zip(parts, moods(parts), strict=True) if mood == "real"]
+        plain = [clause for clause in parts if clause.mood == "real"]
         # After a concept is named, "it" means that concept.
         first = next((clause.start for clause in parts if clause.spots), inf)
         replies = ((reply, c) for c in plain if c.start < first and (reply := reply_in(c)))
@@ -61,7 +61,10 @@ class Interpreter:
 
     def clauses(self, text: str) -> list[Clause]:
         said = self._spotter.sounds.mend(words(text))
-        return clauses(said, self._spotter.spot(said))
+        parts = clauses(said, self._spotter.spot(said))
+        for clause, mood in zip(parts, list(moods(parts)), strict=True):
+            clause.mood = mood
+        return parts
 
     def _mentions(self, parts: Sequence[Clause]) -> tuple[Mention, ...]:
         found: dict[str, Mention] = {}

@@ -2,14 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Literal
 
-from forecue.procedure.recognition.clauses import Clause
+from forecue.procedure.recognition.clauses import Clause, Mood
 from forecue.procedure.recognition.markers import Marker
 from forecue.procedure.recognition.words import PAUSE
-
-# "If it's VF" is a condition, and "we'll shock" hangs on it.
-Mood = Literal["real", "asked", "condition", "hangs", "past"]
 
 
 def moods(clauses: Sequence[Clause]) -> Iterator[Mood]:

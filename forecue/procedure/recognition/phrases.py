@@ -67,11 +67,17 @@ class Match(NamedTuple, Generic[Meaning]):
     meaning: Meaning
 
 
+class _Entry(NamedTuple, Generic[Meaning]):
+    needs: frozenset[str]  # the keys of a later word that it cannot match without
+    pattern: tuple[_Element, ...]
+    meaning: Meaning
+
+
 class PhraseIndex(Generic[Meaning]):
     """Finds phrases in words, in time that grows with the words and hardly with the phrases."""
 
     def __init__(self, phrases: Iterable[tuple[str, Meaning]]) -> None:
-        self._by_key: dict[str, list[tuple[tuple[_Element, ...], Meaning]]] = defaultdict(list)
+        self._by_key: dict[str, list[_Entry[Meaning]]] = defaultdict(list)
         self.words: set[str] = set()  # those that a phrase spells out
         self.stems: set[str] = set()
         for phrase, meaning in phrases:
@@ -79,20 +85,28 @@ class PhraseIndex(Generic[Meaning]):
             for element in pattern:
                 self.words |= element.exact
                 self.stems.update(element.stems)
-            for key in _keys(pattern):
-                self._by_key[key].append((pattern, meaning))
+            required = [i for i, each in enumerate(pattern) if not (each.optional or each.symbol)]
+            entry = _Entry(_keys(pattern[required[-1] : required[-1] + 1]), pattern, meaning)
+            for key in _keys(pattern[: required[0] + 1]):
+                self._by_key[key].append(entry)
 
     def find(self, said: Sequence[Word]) -> Iterator[Match[Meaning]]:
         """Yield every match, overlapping ones too, each as short as its gaps allow."""
-        for start, word in enumerate(said):
-            for pattern, meaning in self._by_key.get(word.text[:_KEY], ()):
-                ends = {start}
-                for element in pattern:
-                    ends = {end for at in ends for end in element.ends(said, at)}
-                    if not ends:
-                        break
-                else:
-                    yield Match(start, max(ends) if pattern[-1].optional else min(ends), meaning)
+        keys = [word.text[:_KEY] for word in said]
+        present = frozenset(keys)
+        for start, key in enumerate(keys):
+            for needs, pattern, meaning in self._by_key.get(key, ()):
+                if not needs.isdisjoint(present) and (end := _end(pattern, said, start)):
+                    yield Match(start, end, meaning)
+
+
+def _end(pattern: Sequence[_Element], said: Sequence[Word], start: int) -> int | None:
+    ends = {start}
+    for element in pattern:
+        ends = {end for at in ends for end in element.ends(said, at)}
+        if not ends:
+            return None
+    return max(ends) if pattern[-1].optional else min(ends)
 
 
 def longest(matches: Iterable[Match[Meaning]]) -> list[Match[Meaning]]:
@@ -156,10 +170,6 @@ def _choice(choices: Sequence[str], *, optional: bool = False) -> _Element:
     )
 
 
-def _keys(pattern: Sequence[_Element]) -> set[str]:
-    keys: set[str] = set()
-    for element in pattern:
-        keys |= {NUMBER if word[0] == "<" else word[:_KEY] for word in element.exact}
-        if not (element.optional or element.symbol):
-            break
-    return keys
+def _keys(elements: Iterable[_Element]) -> frozenset[str]:
+    listed = (word for element in elements for word in element.exact)
+    return frozenset(NUMBER if word[0] == "<" else word[:_KEY] for word in listed)

@@ -13,7 +13,7 @@ MAX_PIECES = 5
 LEAST_LETTERS = 5
 # The likeness, out of 100, that a run of words needs. The more sense it makes as it is, the more.
 LEAST_FOR_NONSENSE = 74
-LEAST_FOR_ENGLISH = 84
+LEAST_FOR_ENGLISH = 85
 LEAST_FOR_ONE_ENGLISH_WORD = 91
 LEAST_FOR_KNOWN = 93
 RARE = 100  # the dictionary counts a word less often than this: as good as nonsense

@@ -7,7 +7,6 @@ from itertools import takewhile
 from forecue.procedure.events import Note
 from forecue.procedure.recognition.clauses import Clause, Mark
 from forecue.procedure.recognition.markers import Marker
-from forecue.procedure.recognition.moods import Mood, moods
 from forecue.procedure.recognition.phrases import FILLERS
 from forecue.procedure.recognition.shapes import status_by_shape
 from forecue.procedure.recognition.spotting import Spot
@@ -35,10 +34,10 @@ class Verdict:
 
 def verdicts(clauses: Sequence[Clause]) -> Iterator[Verdict]:
     last: Verdict | None = None
-    for i, (clause, mood) in enumerate(zip(clauses, moods(clauses), strict=True)):
+    for i, clause in enumerate(clauses):
         tail = list(takewhile(lambda later: not later.spots, clauses[i + 1 : i + 1 + MAX_TAIL]))
         for spot in clause.spots:
-            said = _Said(spot, clause, tail, mood, clauses[i - 1] if i else None)
+            said = _Said(spot, clause, tail, clauses[i - 1] if i else None)
             status = said.marked() or said.unmarked(last)
             last = Verdict(spot, clause, tail, status, said.note(status))
             yield last
@@ -51,7 +50,6 @@ class _Said:
     spot: Spot
     clause: Clause
     tail: Sequence[Clause]
-    mood: Mood
     previous: Clause | None
 
     def marked(self) -> Status | None:
@@ -59,11 +57,11 @@ class _Said:
         concept = self.spot.concept
         if concept.by_saying and self.spot.form == "stated":
             return "done"
-        if self.mood in ("asked", "condition") or self._allergic():
+        if self.clause.mood in ("asked", "condition") or self._allergic():
             return "mentioned"
         denied, asked_for = self._denied(), self._asked_for()
         prepared = concept.kind != "finding" and self._prepared()
-        if self.mood == "hangs" and not (denied and asked_for):
+        if self.clause.mood == "hangs" and not (denied and asked_for):
             return (
                 "prepare"
                 if prepared and self.clause.words[0].text not in ("i", "we")
@@ -75,7 +73,7 @@ class _Said:
             return "done"
         if self.clause.has(Marker.MAYBE) and not prepared and not asked_for:
             return "mentioned"
-        if self.mood == "past" and not asked_for:
+        if self.clause.mood == "past" and not asked_for:
             return "mentioned"
         if concept.kind == "finding":
             return self._finding(asked_for)
@@ -99,6 +97,8 @@ class _Said:
                 return "done"
         shape = status_by_shape(self.spot, clause, self.tail)
         listed = clause.link in ("and", "or", "nor", "then", PAUSE) and shape == "ordered"
+        if listed and self.previous and not self.previous.spots and clause.link == "and":
+            return "prepare" if self.previous.has(Marker.PREPARE) else shape
         if last and listed and last.clause.sentence == clause.sentence:
             alike = last.spot.concept.kind != "finding" and last.spot.form == "phrases"
             shared = last.status not in ("negated", "done") or clause.link in ("or", "nor")
@@ -108,7 +108,7 @@ class _Said:
 
     def note(self, status: Status) -> Note | None:
         clause = self.clause
-        if self._allergic() and self.mood != "asked":
+        if self._allergic() and self.clause.mood != "asked":
             return "allergy"
         if status == "negated" and clause.has(Marker.NOT_YET) and not clause.has(Marker.COMMAND):
             return "not_yet"
@@ -149,7 +149,7 @@ class _Said:
             if readying or any(map(_holds_it_back, rest)):
                 return "prepare"
             return "mentioned" if clause.has(Marker.LATER) else "ordered"
-        polite = any(each.has(Marker.PLEASE) for each in (clause, *rest[:2]))
+        polite = any(each.has(Marker.PLEASE) for each in (clause, *rest[:3]))
         if polite and not (self._before(Marker.STATE) or self._reported()):
             return "prepare" if any(map(_holds_it_back, rest)) else "ordered"
         if spot.form == "stated":

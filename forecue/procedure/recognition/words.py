@@ -33,7 +33,10 @@ _REWRITES = [
         (r"\bwon'?t\b", "will not"),
         (r"\bain'?t\b", "is not"),
         (r"\blet'?s\b", "let us"),
-        (r"\b(do|does|did|is|are|was|were|has|have|had|should|would|could|need)n'?t\b", r"\1 not"),
+        (
+            r"\b(do|does|did|is|are|was|were|has|have|had|should|would|could|need|must)n'?t\b",
+            r"\1 not",
+        ),
         (r"(?:'s|(?<=\bhe)s|(?<=\bshe)s|(?<=\bit)s|(?<=\b[tw]hat)s|(?<=\b[tw]here)s)\b", " is"),
         (r"(?:'ve|(?<=\bi)ve|(?<=\bwe)ve)\b", " have"),
         (r"'re\b", " are"),
@@ -88,7 +91,7 @@ def words(text: str) -> list[Word]:
 
 
 def _next_word(tokens: list[str], at: int) -> tuple[Word, int]:
-    for length in (4, 3, 2):
+    for length in (4, 3, 2) if len(_LETTERS.get(tokens[at], tokens[at])) == 1 else ():
         run = tokens[at : at + length]
         if len(run) == length and all(len(_LETTERS.get(token, token)) == 1 for token in run):
             spelled = "".join(_LETTERS.get(token, token) for token in run)

@@ -94,6 +94,7 @@ steroid:
     - <n> (mg|milligrams) of dex
     - dex <n>|is
     - ^ dex $
+    - dexa methadone|methasone
   sounds: [hydrocortisone, dexamethasone, methylprednisolone, prednisolone, solumedrol, solucortef,
     decadron, steroids]
   decoys: [non steroid*]
@@ -164,6 +165,7 @@ fluids:
     - bolus of dextrose|glucose|amio|amiodarone|adrenaline|epi*|atropine|propofol|morphine|insulin|naloxone|narcan|d
     - dextrose|glucose|amio|amiodarone|nexterone|cordarone|adrenaline|epi*|atropine|propofol|morphine|insulin|naloxone|narcan|pca|mg|milligram*|iv|slow|food bolus
     - fluid balance|chart|overload|status|situation|leak*
+    - fluid level*
 
 glucose:
   label: glucose
@@ -338,6 +340,7 @@ intubation:
     - to tube $
     - in the trachea
     - drop|pass|put|get a tube
+    - in tube 8
   stated: [ett|tube (is) at <18-26>, through the cords]
   sounds: [intubate, intubated, intubating, intubation, endotracheal, laryngoscope]
   decoys:
@@ -438,6 +441,9 @@ call_help:
     - bleep*|page|paged|call*|ring|phone|fast ~ med|medical|surgical|anaesthetic|duty|senior reg|registrar|resident|doctor|team|sho
     - announc*|call* our|the code
     - help is|has (been) called|summoned|requested|sent
+    - anaesthetics|anesthesia|anaesthetist|consultant|reg|registrar|icu has|have|is been
+    - pull*|hit*|press* ~ red buzzer|alarm
+    - on the phone to ~ consultant|attending|registrar|anaesthetist|icu
   stated:
     - help|backup|team|ambulance is|are on ~ way
     - help|backup|ambulance is on its way
@@ -481,6 +487,8 @@ defib_charge:
     - discharg*
     - charge|charging me|us|you
     - watch|phone|ipad|laptop|pump|bleep|pager needs|need a charge
+    - charge midwife|doctor|person|medic
+    - they charge $
 
 shock:
   label: shock
@@ -521,6 +529,8 @@ shock:
     - signs|stage|type|kind|cause|treat*|from (of) shock
     - gave|give me|us ... shock
     - would|will|may|might shock you
+    - shocking weather|day|night|traffic|state|news|service
+    - was a shock $
 
 compressions:
   label: chest compressions
@@ -550,6 +560,8 @@ compressions:
     - do|doing|take|taking the chest $
     - cp (of) our|are
     - sea|see|c pr
+    - pump* the chest
+    - doing|begin|starting 30 to 2
   stated: [^ on the chest (now) $, ^ back on ~ chest|compressions|cpr $, back pumping]
   sounds: [compressions]
   decoys:
@@ -557,6 +569,7 @@ compressions:
     - compression stocking*|sock*|bandage*|fracture*|device*|dressing*|boot*|sleeve*
     - compressing ~ file*|wound|bleed*|nerve|vein|artery|video
     - pad|pads|leads|electrodes|stethoscope|rash|hives|patch|dots|stickers|scar|sticker (is|are) (back) on ~ chest
+    - chest of drawers
   absent: [off the chest]
 
 pacing:
@@ -572,13 +585,14 @@ pacing:
     - would|could|might|not pace
     - external|transcutaneous|temporary pacemaker
     - start|starting|started pasting|facing|casing|paving him|her at
+    - paser
   stated:
     - have|got|good|electrical|mechanical|getting|achieved|with|is capture
     - capture at|achieved|confirmed|obtained
     - is|are|and capturing $
     - ^ capturing
   absent: [no|lost capture, not capturing]
-  sounds: [transcutaneous, pacer, pacing]
+  sounds: [transcutaneous]
   decoys:
     - pacing up|around|about|outside|back|the|in the|like
     - wife|husband|son|daughter|mum|mom|dad|mother|father|family|partner|relative* is|are|has|keeps (been) pacing
@@ -636,6 +650,7 @@ pulse_check:
     - ^ (strong|good|weak|no) carotid|femoral|radial
     - if he|she is got an output
     - for a (brachial|central|radial|carotid|femoral) pulse
+    - which pulse
   sounds: [carotid, radial, femoral]
   decoys:
     - pulse ox|oximeter|oximetry
@@ -663,6 +678,7 @@ blood_pressure:
     - blood pressure|bp cuff
     - manual cuff
     - get|take ~ reading
+    - cycle|cycling the pressure
   stated:
     - <40-260> over|on <15-160>
     - pressure|pressures|map|cuff is|was|of|has|says|reads|reading|shows|now|at ... <n>
@@ -707,7 +723,8 @@ auscultation:
     - steth
     - sound his|her|the chest
     - ^ listened
-    - ready to listen
+    - to listen $
+    - to listen afterwards|when
   stated:
     - lungs|chest is|are clear|wheezy|silent|crackly|coarse|quiet
     - hear|hearing|heard ~ wheez*|crackles|creps|crepitations|rales|rhonchi
@@ -728,6 +745,7 @@ auscultation:
     - have|take a listen to ~ voicemail|message|podcast|song|recording|what
     - my|your|whose|the stethoscope is not|broken|missing
     - borrow*|lost|seen|left|whose ~ stethoscope
+    - stethoscope is in|at|on my|the
 
 pupils:
   label: pupil check
@@ -754,6 +772,7 @@ pupils:
     - pupils|pupil at|from|in ~ school|class|year|college
     - pearl earring*|necklace*
     - mrs|miss|aunt pearl
+    - a pupil
   sounds: [pupils]
 
 vf:
