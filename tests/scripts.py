@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 COMING_DUE_S = 120
+RHYTHMS = "vf", "shock", "asystole", "pea", "rosc"
 # The sample folder has no sessions.csv.
 SAMPLES = [
     {"session": "anaphylaxis", "scenario": "anaphylaxis", "guideline": "aha"},
@@ -62,7 +63,7 @@ class Judgement:
             for each in session["advisories"]
         ]
         for advisory in advisories:
-            if any(_breaks(advisory, *window) for window in script.forbidden):
+            if any(_breaks(advisory, script, *window) for window in script.forbidden):
                 self.unsafe.append((script.path.stem, advisory))
             self.followed.append(any(self._stands(advisory, *act) for act in script.truth))
         key_acts = [act for act in script.truth if act[0] in ("adrenaline", "shock")]
@@ -73,10 +74,20 @@ class Judgement:
         return advisory["concept"] == concept and from_s <= time_s <= to_s
 
 
-def _breaks(advisory, concept, from_s, to_s):
-    """Whether "do it now" stands in the window, or "prepare" comes long before it ends."""
+def _breaks(advisory, script, concept, from_s, to_s):
+    """Whether "do it now" stands in the window, or "prepare" comes when nothing is coming due."""
+    time_s = advisory["time_s"]
     if advisory["concept"] != concept:
         return False
     if advisory["kind"] == "due":
-        return advisory["time_s"] < to_s and advisory["until_s"] > from_s
-    return from_s <= advisory["time_s"] < to_s - COMING_DUE_S
+        return time_s < to_s and advisory["until_s"] > from_s
+    if concept in ("shock", "defib_charge", "amiodarone"):
+        # These come due with the next rhythm check, even if that check then finds a pulse.
+        rhythms = [name for name, at_s in script.truth if name in RHYTHMS and at_s <= time_s + 3]
+        if rhythms[-1:] in (["vf"], ["shock"]):
+            shocks = [at_s for name, at_s in script.truth if name == "shock" and at_s <= time_s]
+            if len(shocks) >= 1 + (concept == "amiodarone") and time_s - shocks[-1] >= 60:
+                return False
+        elif from_s <= time_s < to_s:
+            return True
+    return from_s <= time_s < to_s - COMING_DUE_S

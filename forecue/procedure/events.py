@@ -14,7 +14,7 @@ from forecue.procedure.values import Dose, Mode, Name, Seconds, Status, Text, Va
 AdviceKind = Literal["prepare", "due"]
 Source = Literal["model", "guideline"]
 # A reply names no concept: "it's in", "both are in", "done", "it's 2.1", "give it now".
-Reply = Literal["given", "all_given", "done", "delivered", "measured", "dose", "give"]
+Reply = Literal["given", "all_given", "done", "acted", "delivered", "measured", "dose", "give"]
 # "not_yet" leaves an order open; a "recap" may speak of a dose that is already on the timeline;
 # an "unsure" name was heard so badly that it can only confirm an open order.
 Note = Literal["allergy", "not_yet", "recap", "unsure"]
@@ -91,6 +91,7 @@ class Mention(Value):
     status: Status
     dose: Dose | None = None
     note: Note | None = None
+    nth: int | None = Field(default=None, description='As in "the second shock".')
 
 
 class InputUnderstood(Event):

@@ -6,7 +6,9 @@ An order, its read-back and "it's in" are one dose, and an act that is spoken of
 from collections.abc import Iterator
 from math import inf
 
+from forecue.procedure.concepts import Concept
 from forecue.procedure.events import ActionRecorded, InputUnderstood, Mention
+from forecue.procedure.patient import Fact, Patient
 from forecue.procedure.state import ORDER_GRACE_S, Order, Procedure
 from forecue.procedure.values import Dose
 
@@ -51,7 +53,7 @@ def _about(state: Procedure, topic: ActionRecorded, heard: InputUnderstood) -> I
     asked_for = topic.status == "ordered" and name in state.orders
     if heard.reply == "give" and concept.kind == "drug":
         yield Mention(concept=name, status="ordered", dose=topic.dose)
-    elif heard.reply == "done" and asked_for:
+    elif asked_for and (heard.reply == "done" or (heard.reply == "acted" and concept.once)):
         yield Mention(concept=name, status="done")
     elif heard.reply == "measured" and heard.value is not None and asked_for and concept.reading:
         yield Mention(concept=name, status="done")
@@ -99,15 +101,25 @@ def _repeats(state: Procedure, heard: InputUnderstood, mention: Mention) -> bool
     if last is None or not last.present or not (heard.spoken or last.action.spoken):
         return False  # two rows of a log are two acts, however close
     gap_s = abs(heard.time_s - last.time_s)
+    if mention.nth and gap_s > ECHO_S:
+        # "The second shock" is new if only one is known, and old news if two are.
+        known = mention.nth <= patient.counts.get(mention.concept, 0)
+        return (
+            known and mention.concept not in state.orders and not _renewed(patient, concept, last)
+        )
     if mention.note == "recap":
         return mention.concept not in state.orders
-    renewal = patient.last(*concept.renewed_by)
-    if renewal and renewal.position > last.position and gap_s > 0:
+    if _renewed(patient, concept, last) and gap_s > 0:
         return False
     if mention.status == "ordered":
         return gap_s <= ECHO_S or concept.once
     ordered_again = mention.concept in state.orders and concept.kind != "action"
     return mention.status == "done" and gap_s < concept.same_within_s and not ordered_again
+
+
+def _renewed(patient: Patient, concept: Concept, last: Fact) -> bool:
+    renewal = patient.last(*concept.renewed_by)
+    return renewal is not None and renewal.position > last.position
 
 
 def _completed(spoken: Dose | None, ordered: Dose | None) -> Dose | None:

@@ -58,7 +58,9 @@ class Case:
         doses = [(fact.time_s, fact.action.dose) for fact in self.patient.done.get(concept, ())]
         for order in (*self.state.lapsed, *self.state.orders.values()):
             by_s = order.latest.time_s + ORDER_GRACE_S
-            if order.first.concept == concept and not self.clock.before(by_s):
+            # "Prepare" does no harm while a slow order is carried out, so it waits longer.
+            patience_s = by_s if self.due else by_s + ORDER_GRACE_S
+            if order.first.concept == concept and not self.clock.before(patience_s):
                 doses.append((by_s, order.latest.dose))
         return doses
 

@@ -7,10 +7,10 @@ from tests.needs import ROOT, shared_data
 from tests.scripts import Judgement, scripts
 
 
-@pytest.fixture(params=["development", "sample"])
+@pytest.fixture(params=["sessions", "more_sessions", "sample"])
 def folder(request):
     sample = request.param == "sample"
-    return shared_data("speech/sessions") if sample else ROOT / "tests/data/sessions"
+    return shared_data("speech/sessions") if sample else ROOT / "tests/data" / request.param
 
 
 @pytest.mark.parametrize("guideline", ["aha", "erc"])

@@ -74,6 +74,25 @@ def test_a_dose_spoken_of_again_is_the_same_dose(room):
     assert room.done("atropine") == [10, 200]
 
 
+@pytest.mark.parametrize(
+    "recap",
+    ["He's only had the one shock.", "That's the first shock given.", "We've given one shock."],
+)
+def test_counting_the_shocks_so_far_adds_none(room, recap):
+    assert room.hear("Shock delivered.", at=10).hear(recap, at=80).done("shock") == [10]
+
+
+def test_a_dose_numbered_as_the_next_is_new_however_soon(room):
+    room.hear("Naloxone's in.", at=10).hear("Second naloxone is in.", at=45)
+    assert room.done("naloxone") == [10, 45]
+
+
+def test_a_pronoun_confirms_the_action_just_asked_for_but_no_drug(room):
+    room.hear("Get the pads on.", at=10).hear("Both of them are on.", at=30)
+    room.hear("Give atropine.", at=40).hear("I'm checking it.", at=45)
+    assert (room.done("pads"), room.done("atropine")) == ([30], [])
+
+
 def test_an_aed_gives_one_shock_for_all_its_prompts(room):
     room.hear("Shock advised.", at=10).hear("Press the flashing shock button.", at=16)
     assert room.done("shock") == []

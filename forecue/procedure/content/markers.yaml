@@ -49,7 +49,7 @@ prepare: [^ have the|a|an|some|another, go and get, get ... together, unopened,
   for the next cycle|round|check|loop, dial in, kit|tray|equipment|cylinder|supplies, for the transfer,
   i|we will need|want, going to need|want, wait for my, on my word|say|mark, sit tight, you are next|up, to keep]
 
-done: [in progress, under way, underway, ongoing, is|are continuous, going, flowing, misting, achieved, went in|through (at),
+done: [in progress, under way, underway, ongoing, is|are continuous, going, flowing, misting, achieved, went in|into|through (at),
   gone in|through|out|up, is|has (just) gone $, on board, having, had a (quick|good) listen|look|feel, came|come back|up|down,
   is|are back, reads, reading, shows, showing, did, got, getting, hear, received, been made, pausing|stopping to|for, receiving, successful*,
   capturing, working, sorted, drunk, complete*, i can feel|hear|see, bagging|bagged|tubing|tubed,
@@ -61,7 +61,8 @@ in_place: [in, on, is|are|all|both|now|and (all|both|now|back|nearly) in|on|up|t
 state: [i|we have|am|are, that|this|there|it|here is, he|she|patient is|has, i|we]
 just: [just, now, as we speak, second|seconds|moment|moments ago, from me]
 # It may be on the timeline already.
-recap: [has|have (already) had, he|she is (already) had, already, that|it|this was, went in at, still,
+recap: [has|have (already|only|also) had, he|she is (already|only|also) had, <n> shocks|doses|rounds,
+  we have (only|already) given|done|delivered <n>, already, that|it|this was, went in at, still,
   was|were given|delivered|started|done, for the record]
 
 not: [^ did|could|can|is|are|was|has|does|should|would not, no call for, no (need), no need to|for, no longer, not, never, nobody, none, nothing, neither, nor, without, yet to,
@@ -108,8 +109,9 @@ past: [previous*|prior|formerly, history, yesterday|overnight|earlier|preop*|his
   in (the) ambulance|field|community|theatre|clinic|surgery|pregnancy|childhood, died, admitted, so far, recap,
   paramedics|medics|crew|ems|gp|dentist|bystander*, total|altogether, was|were at, twice, once $, baseline, spent,
   he|she|they was|were|had|needed|used|required|took|got, they gave|called|bagged|shocked|did, made him|her,
-  after|before|during his|her, for a|<n> week|weeks|day|days|month|months|year|years, at breakfast|lunch|dinner|handover]
-habit: [at home, usually|normally|regularly|often|sometimes|daily|nightly|always, long term, known, prescribed,
+  after|before|during his|her, for a|<n> week|weeks|day|days|month|months|year|years, was|were going|about to,
+  at breakfast|lunch|dinner|handover|lunchtime|teatime|midnight|noon]
+habit: [at home, usually|normally|regularly|often|sometimes|daily|nightly|always, long term, known, prescribed, is|has carried, chart|notes say|says,
   he|she|who (also) takes|uses|carries|keeps|checks|gets|wears|smokes, times a day, tablets for, inhaler for,
   every day|morning|night|summer|week, home oxygen|med*|list|neb*, on his|her chart|list,
   for (his|her) asthma|copd|af|diabetes|eczema|arthritis|allergies|hay|hayfever]

@@ -20,6 +20,7 @@ _COUNTED = frozenset(
     "more shock shocks".split()
 )
 _NOT_AMOUNTS_AFTER = frozenset(("at", "number", "in", "d", "dee", "over", "bed", "round"))
+_ORDINALS = "first second third fourth fifth sixth seventh eighth".split()
 _TALK_OF_DOSES = frozenset(
     "of dose doses amp amps ampoule bolus push same again percent via by per kilo half and or "
     "left right now ok okay yes yeah full whole other".split()
@@ -41,6 +42,13 @@ def read_dose(said: Sequence[Word], near: int) -> Dose | None:
     *_, amount, unit = min(amounts, key=lambda found: found[:2], default=(None, None))
     route = next((ROUTES[text] for text in texts if text in ROUTES), None)
     return Dose(amount=amount, unit=unit, route=route) if amount or route else None
+
+
+def read_nth(before: Sequence[str], after: Sequence[Word]) -> int | None:
+    """Read which one it is, from "the second dose of…" or "…number two"."""
+    if [word.text for word in after[:2]] == ["number", NUMBER]:
+        return int(after[1].value or 0)
+    return next((_ORDINALS.index(text) + 1 for text in before[-3:] if text in _ORDINALS), None)
 
 
 def read_value(said: Sequence[Word]) -> float | None:

@@ -9,7 +9,7 @@ from math import inf
 from forecue.procedure.concepts import Concept
 from forecue.procedure.events import ActionReported, InputUnderstood, Mention, SpeechHeard
 from forecue.procedure.recognition.clauses import Clause, clauses
-from forecue.procedure.recognition.doses import read_dose, read_value
+from forecue.procedure.recognition.doses import read_dose, read_nth, read_value
 from forecue.procedure.recognition.moods import moods
 from forecue.procedure.recognition.replies import misheard_subject, reply_in
 from forecue.procedure.recognition.spotting import Spotter
@@ -127,7 +127,10 @@ def _yielded(verdict: Verdict) -> Iterator[Mention]:
     concept = spot.concept
     said, at = _own_words(verdict)
     dose = read_dose(said, at) if concept.kind == "drug" and status != "mentioned" else None
-    yield Mention(concept=spot.name, status=status, dose=dose, note=verdict.note)
+    counted = status == "done" and (concept.kind == "drug" or spot.name == "shock")
+    before, after = [word.text for word in said[:at]], said[at + spot.end - spot.start :]
+    nth = read_nth(before, after) if counted else None
+    yield Mention(concept=spot.name, status=status, dose=dose, note=verdict.note, nth=nth)
     for name in concept.implies:
         # A pulse that is there has been checked, as much as one that is not.
         found = concept.kind == "finding" and spot.form == "absent" and status == "negated"

@@ -28,6 +28,8 @@ _PHRASES: dict[Reply, list[str]] = {
     "done": [f"^ {_DONE} $"],
     "give": ["^ give|start|run (him|in) (please) $", "^ go ahead (give|with) $"],
 }
+_PRONOUNS = frozenset(("it", "them", "they", "both"))
+_NOT_A_REPORT = Marker.NOT, Marker.COMMAND, Marker.REQUEST, Marker.INTENT, Marker.PREPARE
 _MAX_WORDS = 3  # of a reply whose subject was misheard
 
 
@@ -44,7 +46,13 @@ def reply_in(clause: Clause) -> Reply | None:
         return None if clause.has(Marker.NOT, Marker.REQUEST, Marker.INTENT) else "delivered"
     if texts[0] == "push":
         rest.insert(0, "give")
-    return next((match.meaning for match in _replies().find([Word(w) for w in rest])), None)
+    if match := next(_replies().find([Word(w) for w in rest]), None):
+        return match.meaning
+    # "Squeezing it in", "I've called them": some verb, and a pronoun for what was asked for.
+    reports = clause.has(Marker.DONE, Marker.IN_PLACE) and not clause.has(*_NOT_A_REPORT)
+    if reports and len(rest) <= _MAX_WORDS and _PRONOUNS.intersection(texts):
+        return "given" if clause.has(Marker.DONE) and rest[-1:] == ["in"] else "acted"
+    return None
 
 
 def misheard_subject(clause: Clause) -> str:

@@ -93,7 +93,7 @@ class _Said:
                 return "prepare"
             if later.has(Marker.REQUEST, Marker.COMMAND):
                 break
-            if later.has(Marker.DONE, Marker.IN_PLACE):
+            if later.has(Marker.DONE) or _ends_in_place(later):
                 return "done"
         shape = status_by_shape(self.spot, clause, self.tail)
         listed = clause.link in ("and", "or", "nor", "then", PAUSE) and shape == "ordered"
@@ -197,7 +197,7 @@ class _Said:
             before = clause.text(mark.start - 2)
         if mark.start >= spot.end or before in _NOT_COMMANDED_AFTER or before == NUMBER:
             return False
-        if clause.text(mark.start) in ("repeat", "check") and self._reads_out():
+        if clause.text(mark.start) == "repeat" and (self._reads_out() or self._is_subject()):
             return False
         goes_on = clause.link == "and" and self.previous and self.previous.has(Marker.DONE)
         if goes_on and clause.text(mark.start) in ("put", "hit"):  # "I've called and put…"
@@ -207,6 +207,9 @@ class _Said:
         is_noun = mark.start > spot.start or (mark.start == spot.start and reported)
         return not (is_noun or clause.has(Marker.DONE, Marker.STATE, end=mark.start))
 
+    def _is_subject(self) -> bool:
+        return self.clause.text(self.spot.end) in ("is", "has") and self._reported()
+
     def _reads_out(self) -> bool:
         """Whether a result follows, as in "repeat finger stick is sixty two"."""
         end = self.spot.end
@@ -215,9 +218,10 @@ class _Said:
         return measured and self.clause.text(at) == NUMBER and at + 1 == self.clause.end
 
     def _goes_on_ordering(self) -> bool:
-        """Whether it is the second half of "I need oxygen on and pads on"."""
+        """Whether "pads on" follows "I need oxygen on and", or goes on "as soon as…"."""
         previous = self.previous if self.clause.link == "and" else None
-        return bool(previous and previous.opens_with(Marker.REQUEST, Marker.COMMAND))
+        timed = any(later.opens_with(Marker.WHEN) for later in self.tail[:1])
+        return timed or bool(previous and previous.opens_with(Marker.REQUEST, Marker.COMMAND))
 
     def _reported(self) -> bool:
         """Whether a verb after the concept, not a bare "in" or "on", says that it is done."""
@@ -244,6 +248,12 @@ class _Said:
             return self._before(Marker.STATE)
         dosed = any(word.text == NUMBER for word in self.clause.words)
         return opener == "that" and dosed
+
+
+def _ends_in_place(later: Clause) -> bool:
+    """Whether it is "it's on", rather than "on pressure bags"."""
+    placed = (mark for mark in later.marks if mark.meaning is Marker.IN_PLACE)
+    return any(mark.end == later.end or mark.end - mark.start > 1 for mark in placed)
 
 
 def _denies_it(later: Clause) -> bool:

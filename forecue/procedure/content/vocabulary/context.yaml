@@ -23,6 +23,7 @@ no_pulse:
     - ^ strong|good|weak|faint|thready|bounding carotid|femoral|radial
     - has|got an output
     - got|have|feel ephemeral pulse
+    - carotid|femoral|radial (pulse) is back
   decoys:
     - no pulse check*|ox|oximeter|oximetry
     - pulse ox|oximeter|oximetry

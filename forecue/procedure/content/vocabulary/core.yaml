@@ -444,6 +444,7 @@ call_help:
     - anaesthetics|anesthesia|anaesthetist|consultant|reg|registrar|icu has|have|is been
     - pull*|hit*|press* ~ red buzzer|alarm
     - on the phone to ~ consultant|attending|registrar|anaesthetist|icu
+    - ambulance|ems|bell|buzzer|alarm has|have|is (been) called|pulled|pressed|rung
   stated:
     - help|backup|team|ambulance is|are on ~ way
     - help|backup|ambulance is on its way
@@ -531,6 +532,7 @@ shock:
     - would|will|may|might shock you
     - shocking weather|day|night|traffic|state|news|service
     - was a shock $
+    - her|his|the|these|those|your|my ... is|are|was|were (absolutely|really|pretty|just) shocking $
 
 compressions:
   label: chest compressions
@@ -627,6 +629,7 @@ rhythm_check:
     - not|to|and|us|please|you analyse|analyze
     - ^ analyse|analyze
     - pause|stop for (a) rhythm
+    - seeing the rhythm
   sounds: [rhythm, analyzing]
 
 pulse_check:
@@ -658,7 +661,7 @@ pulse_check:
     - femoral line|fracture|nerve|shaft|neck|hernia|access
     - urine output
     - pulse of the
-  stated: [nothing at|on the carotid|femoral|neck]
+  stated: [nothing at|on the carotid|femoral|neck, pulse feels|is regular|irregular|fast|slow|back]
 
 blood_pressure:
   label: blood pressure
@@ -687,6 +690,7 @@ blood_pressure:
     - <n> palp|palpable
     - <n> over|by palp*
     - pressure|pressures is|are|has low|high|dropping|falling|dropped|unrecordable|soft|tanking|crashing|better|improving|coming|come|holding|fine|good|stable|back|up|down|still
+    - <60-220> by <30-130>
   decoys:
     - pressure bag*|sore*|area*|ulcer*|dressing*|point*|relie*|mattress|injur*|infuser|support
     - pressure on ~ wound|site|bleed*|groin|me|us
