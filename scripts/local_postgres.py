@@ -49,18 +49,18 @@ class LocalPostgres:
         self._cleanup.close()
 
     def new_database(self) -> str:
-        """Create an empty database, and return its URL."""
+        """Return the URL of an empty schema. Whole databases would make each recovery slow."""
         name = f"db{uuid4().hex[:12]}"
-        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return self._url(name)
+        with psycopg.connect(self._url, autocommit=True) as connection:
+            connection.execute(f"CREATE SCHEMA {name}")
+        return f"{self._url}&options=-csearch_path%3D{name}"
 
     def start(self) -> None:
         self._process = self._launch("postgres", "-k", str(self._folder), "-h", "")
         deadline = time.monotonic() + START_S
         while self._process.poll() is None and time.monotonic() < deadline:
             try:
-                psycopg.connect(self._url("postgres")).close()
+                psycopg.connect(self._url).close()
                 return
             except psycopg.OperationalError:
                 time.sleep(0.1)
@@ -72,8 +72,9 @@ class LocalPostgres:
             self._process.send_signal(signal.SIGQUIT)
             self._process.wait()
 
-    def _url(self, database: str) -> str:
-        return f"postgresql://forecue@/{database}?host={self._folder}&port=5432"
+    @property
+    def _url(self) -> str:
+        return f"postgresql://forecue@/postgres?host={self._folder}&port=5432"
 
     def _launch(self, program: str, *arguments: str) -> subprocess.Popen[bytes]:
         user: dict[str, Any] = {}

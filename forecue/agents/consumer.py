@@ -44,6 +44,10 @@ class _Thread(driver.AIOKafkaConsumerThread):
         self.fetched |= {TP(*tp): records[-1].offset + 1 for tp, records in fetched.items()}
         return fetched
 
+    async def on_thread_stop(self) -> None:
+        with suppress(asyncio.CancelledError):  # aiokafka lets its own out if the broker is down
+            await super().on_thread_stop()
+
     async def seek_to_committed(self) -> Any:
         return await self.call_thread(self._rewind)
 
@@ -70,6 +74,18 @@ class Consumer(driver.Consumer):
 
     def on_buffer_full(self, tp: TP) -> None:
         """Do not pause the partition: the full queue holds the fetcher back by itself."""
+
+    async def _getmany(self, *arguments: Any, **options: Any) -> Any:
+        fetched = await super()._getmany(*arguments, **options)
+        # Faust drops offsets below one that it has seen. After a broker loses the end of a log,
+        # those are new messages.
+        self._read_offset.clear()
+        return fetched
+
+    def refusal(self) -> BaseException | None:
+        """Return why the broker refuses this worker. Faust would wait in silence for ever."""
+        coordinator = self._thread._consumer and self._thread._consumer._coordinator
+        return getattr(coordinator, "_pending_exception", None)
 
     def progress(self) -> dict[TP, Progress]:
         """Return the progress of each partition that this worker has."""

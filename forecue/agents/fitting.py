@@ -5,7 +5,6 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from forecue.errors import ForecueError
@@ -33,6 +32,8 @@ class BackgroundModels:
 
     def __init__(self, home: Path) -> None:
         self._packs = PackModels(home)
+        bundled = [Anticipator.load(path) for path in BUNDLED.glob("*.safetensors")]
+        self._bundled = {model.manifest.origin: model for model in bundled}
         self._loaded: dict[str, Anticipator] = {}
         self._failed_s: dict[str, float] = {}
         self._fit: _Fit | None = None
@@ -40,20 +41,19 @@ class BackgroundModels:
     def __call__(self, scenario: Scenario) -> Anticipator:
         if scenario.digest not in self._loaded:
             self._reap()
-            if not (origin(scenario) in self._bundled or self._packs.path(scenario).exists()):
+            if self._packs.path(scenario).exists():
+                self._loaded[scenario.digest] = self._packs(scenario)
+            elif model := self._bundled.get(origin(scenario)):
+                self._loaded[scenario.digest] = model
+            else:
                 self._begin(scenario)
                 raise ModelPendingError
-            self._loaded[scenario.digest] = self._packs(scenario)
         return self._loaded[scenario.digest]
 
     def close(self) -> None:
         if self._fit:
             self._fit.process.kill()
             self._fit.process.wait()
-
-    @cached_property
-    def _bundled(self) -> set[str | None]:
-        return {Anticipator.load(path).manifest.origin for path in BUNDLED.glob("*.safetensors")}
 
     def _reap(self) -> None:
         if self._fit and time.monotonic() > self._fit.deadline_s:

@@ -5,6 +5,8 @@ import gc
 import logging
 import signal
 from contextlib import ExitStack
+from itertools import product
+from typing import cast, get_args
 
 from faust.types import AppT
 from pydantic import Field
@@ -15,6 +17,9 @@ from forecue.agents.engine import Engine
 from forecue.agents.metrics import Metrics, serve
 from forecue.agents.worker import Worker
 from forecue.errors import ForecueError
+from forecue.procedure.packs import bundled, load_bundled
+from forecue.procedure.recognition.interpreter import interpreter_for
+from forecue.procedure.values import Guideline
 from forecue.settings import Environment
 from forecue.streams.cluster import Cluster
 
@@ -34,11 +39,18 @@ def run_worker(cluster: Cluster, engine: Engine, settings: WorkerSettings) -> No
     subclassed = create_app.__module__, Consumer.__module__  # Faust logs under these names too
     for name in ("aiokafka", "asyncio", "faust", "mode", *subclassed):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    warm_up()
     gc.freeze()  # or each full collection would walk every imported module while rooms wait
     loop = asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
     # Not `asyncio.run`: it would wait for Faust's tasks, which hang on while the broker is down.
     loop.run_until_complete(_serve(cluster, engine, settings))
+
+
+def warm_up() -> None:
+    """Compile the bundled packs' phrases now, rather than while other rooms wait."""
+    for name, guideline in product(bundled(), get_args(Guideline)):
+        interpreter_for(load_bundled(name, guideline))
 
 
 async def _serve(cluster: Cluster, engine: Engine, settings: WorkerSettings) -> None:
@@ -65,14 +77,19 @@ async def _serve(cluster: Cluster, engine: Engine, settings: WorkerSettings) -> 
     if work.done():
         work.result()
     if crash:
-        raise ForecueError(f"The worker lost its place in Kafka ({crash}). Start it again.")
+        raise ForecueError(
+            f"The worker cannot go on reading from Kafka ({crash}). Check its rights on the broker "
+            "and FORECUE_WORKER_TIMEOUT_S, then start it again."
+        )
     log.info("Stopped.")
 
 
 async def _run_faust(app: AppT) -> str:
-    """Return why Faust stopped."""
+    """Return why Faust cannot go on."""
     starting = asyncio.create_task(app.start())
-    while not (app.crash_reason or app.should_stop or (starting.done() and starting.exception())):
+    while not app.should_stop:
         await asyncio.sleep(0.2)
-    cause = app.crash_reason or (starting.done() and starting.exception())
-    return type(cause).__name__ if cause else "Faust stopped"
+        failed = starting.done() and starting.exception()
+        if cause := cast(Consumer, app.consumer).refusal() or app.crash_reason or failed:
+            return type(cause).__name__
+    return "Faust stopped"

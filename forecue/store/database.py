@@ -17,6 +17,7 @@ from forecue.store.tables import REVISION
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 LOCK_WAIT_S = 30
+IDLE_MS = 5000
 _MIGRATION_LOCK = 0x666F7265637565  # "forecue"
 # A server that stops answering must become an error, so that its caller can try again.
 _POSTGRES_LIMITS = {
@@ -72,11 +73,14 @@ class Database:
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[sa.Connection]:
+    def writing(self, *, slow: bool = False) -> Iterator[sa.Connection]:
         """Yield a transaction that is on disk once the block ends, or leaves no trace."""
         with self._explained(), self._engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            elif not slow:  # a writer that freezes here must not keep its sessions from the next
+                limit = f"SET LOCAL idle_in_transaction_session_timeout = {IDLE_MS}"
+                connection.exec_driver_sql(limit)
             yield connection
 
     def close(self) -> None:
@@ -111,7 +115,7 @@ class Database:
             )
         if self.is_sqlite:
             self._use_write_ahead_log()
-        with self.writing() as connection:
+        with self.writing(slow=True) as connection:
             if not self.is_sqlite:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             setup.attributes["connection"] = connection
@@ -171,9 +175,7 @@ def _insertion(table: str, names: tuple[str, ...], on_conflict: str, sqlite: boo
 def _create_engine(url: sa.URL) -> sa.Engine:
     if url.get_backend_name() in ("postgresql", "postgres"):
         url = url.set(drivername="postgresql+psycopg", query={**_POSTGRES_LIMITS, **url.query})
-        engine = sa.create_engine(url, hide_parameters=True, client_encoding="utf8")
-        sa.event.listen(engine, "connect", _limit_idle_transactions)
-        return engine
+        return sa.create_engine(url, hide_parameters=True, client_encoding="utf8")
     if url.get_backend_name() != "sqlite":
         raise ValueError(url.get_backend_name())
     if url.database not in (None, "", ":memory:"):
@@ -187,12 +189,6 @@ def _create_engine(url: sa.URL) -> sa.Engine:
     engine = sa.create_engine(url, connect_args=options, hide_parameters=True)
     sa.event.listen(engine, "connect", lambda raw, _: raw.execute("PRAGMA synchronous = FULL"))
     return engine
-
-
-def _limit_idle_transactions(raw: Any, _: object) -> None:
-    """A writer that freezes in a transaction must not keep its sessions from the next one."""
-    raw.execute(f"SET idle_in_transaction_session_timeout = '{LOCK_WAIT_S}s'")
-    raw.commit()
 
 
 def _revision(connection: sa.Connection) -> str | None:

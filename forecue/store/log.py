@@ -124,7 +124,7 @@ class EventLog:
         """Rebuild the read models from the log."""
         events = tables.events.c
         query = sa.select(tables.events).where(events.type.in_(listings.LISTED_TYPES))
-        with self.database.writing() as connection:
+        with self.database.writing(slow=True) as connection:
             rows = [Row(*row) for row in connection.execute(query.order_by(events.sequence))]
             connection.execute(tables.listings.delete())
             listings.project(connection, self._decoded(connection, rows))

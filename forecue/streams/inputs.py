@@ -89,7 +89,9 @@ def check_session(session: str) -> str:
         raise RefusedError("invalid", "A session's id is 1 to 200 printable characters.") from None
 
 
-def encode(message: StartRequested | Input, envelope: Envelope, *, live: bool = False) -> bytes:
+def encode(
+    message: StartRequested | Input, envelope: Envelope, *, live: bool = False, now: bool = False
+) -> bytes:
     body: Start | Input
     if isinstance(message, StartRequested):
         scenario = message.scenario
@@ -103,7 +105,8 @@ def encode(message: StartRequested | Input, envelope: Envelope, *, live: bool = 
         )
     else:
         body = message
-    fields = body.model_dump(mode="json") | envelope.model_dump(exclude_none=True)
+    fields = body.model_dump(mode="json", exclude={"time_s"} if now else None)
+    fields |= envelope.model_dump(exclude_none=True)
     fields["type"] = _TYPE_NAMES[type(body)]
     return _within_size(json.dumps(fields, separators=(",", ":")).encode())
 

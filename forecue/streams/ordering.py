@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from forecue.streams.outputs import Output
 
 GAP_S = 2.0  # a reader that joined part-way never gets the earlier numbers
-MAX_SESSIONS = 5000
+MAX_SESSIONS = 2000
 
 
 @dataclass(slots=True)

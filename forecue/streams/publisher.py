@@ -51,14 +51,16 @@ class Publisher:
         *,
         id: str | None = None,
         live: bool = False,
+        now: bool = False,
     ) -> None:
         """Queue a message without waiting. Raises ``BrokerError`` if an earlier one was lost.
 
         With ``live``, a start asks the worker to move the clock through silence. Leave it off if
-        you replay a recording or send your own ticks.
+        you replay a recording or send your own ticks. With ``now``, an input takes its time from
+        its arrival and not from ``time_s``, for a sender that does not know the session's clock.
         """
-        envelope = Envelope(id=id or uuid4().hex)
-        key, value = check_session(session).encode(), encode(message, envelope, live=live)
+        key = check_session(session).encode()
+        value = encode(message, Envelope(id=id or uuid4().hex), live=live, now=now)
         with self._cluster.explained():
             self._raise_failure()
             self._producer.send(self._topic, value, key).add_errback(self._note_failure)

@@ -20,7 +20,8 @@ def need_kafka():
 def shared_broker():
     # Not a session fixture: pytest would start one for each module that imports it.
     need_kafka()
-    broker = LocalKafka({"group.min.session.timeout.ms": 1000}).__enter__()
+    timeouts = {"group.min.session.timeout.ms": 1000, "group.max.session.timeout.ms": 60_000}
+    broker = LocalKafka(timeouts).__enter__()
     atexit.register(broker.__exit__)
     return broker
 

@@ -1,0 +1,76 @@
+"""A worker that kills itself at a chosen step. The product has no switch for that."""
+
+import os
+import signal
+
+from forecue.agents.consumer import Consumer
+from forecue.agents.intake import Intake, Outcome
+from forecue.agents.service import warm_up
+from forecue.agents.worker import Worker
+from forecue.cli.app import app
+from forecue.store import outbox
+
+STEPS = (
+    "received",
+    "written, not committed",
+    "committed",
+    "half published",
+    "published",
+    "outbox cleared",
+    "before acknowledging",
+    "acknowledged",
+)
+
+warm_up()  # once, in the process that forks the workers
+
+
+def run_worker(environment, output, step=None, nth=1):
+    """Run `forecue worker`, and die by SIGKILL on reaching ``step`` for the ``nth`` time."""
+    os.environ.clear()
+    os.environ.update(environment)
+    os.dup2(os.open(output, os.O_WRONLY | os.O_CREAT | os.O_APPEND), 2)
+    if step:
+        _plant(step, nth)
+    app(["worker"])
+
+
+def _plant(step, nth):
+    accept, write, send = Intake.accept, Outcome.write, Worker._send
+    remove, acknowledge = outbox.remove, Consumer.acknowledge
+
+    def reach(name, busy=True):
+        nonlocal nth
+        if name == step and busy:
+            nth -= 1
+            if not nth:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    def accepting(self, group):
+        reach("received", group)
+        outcome = accept(self, group)
+        reach("committed", outcome.outputs)
+        return outcome
+
+    def writing(self, connection):
+        write(self, connection)
+        reach("written, not committed")
+
+    async def sending(self, messages):
+        half = len(messages) // 2
+        await send(self, messages[:half])
+        reach("half published", half)
+        await send(self, messages[half:])
+
+    def removing(database, ids):
+        reach("published")
+        remove(database, ids)
+        reach("outbox cleared")
+
+    async def acknowledging(self, offsets):
+        reach("before acknowledging")
+        done = await acknowledge(self, offsets)
+        reach("acknowledged", done)
+        return done
+
+    Intake.accept, Outcome.write, Worker._send = accepting, writing, sending
+    outbox.remove, Consumer.acknowledge = removing, acknowledging

@@ -1,0 +1,160 @@
+import json
+import time
+from datetime import UTC, datetime
+from itertools import count
+
+import pytest
+
+from forecue.agents import intake as intake_module
+from forecue.agents import session as session_module
+from forecue.agents.engine import Engine
+from forecue.agents.fitting import ModelPendingError
+from forecue.agents.intake import ABANDONED_S, Delivery, Intake
+from forecue.procedure.events import AdvisoryIssued, ClockTicked, Input
+from forecue.store import live_rooms, outbox
+from forecue.streams.inputs import Envelope, encode
+from tests.agents.recordings import comparable, models, recordings
+
+BEGAN_S = int(time.time()) - 10_000
+START = {"type": "start", "scenario": "cardiac-arrest"}
+ARREST = [{"concept": each} for each in ("no_pulse", "compressions", "vf", "shock")]
+OFFSETS = count()
+
+
+def delivered(session, *bodies, after_s=0):
+    values = [body if isinstance(body, bytes) else json.dumps(body).encode() for body in bodies]
+    key, sent_s = session.encode(), BEGAN_S + after_s
+    return [Delivery("t", 3, next(OFFSETS), sent_s, key, value) for value in values]
+
+
+def script(session, recording):
+    return delivered(session, *(encode(message, Envelope()) for message in recording.messages))
+
+
+def at(after_s):
+    return datetime.fromtimestamp(BEGAN_S + after_s, UTC)
+
+
+def inputs(log, session):
+    return [event for event in log.read(session).events if isinstance(event, Input)]
+
+
+def codes(outcome):
+    return [rejected.code for _, rejected in outcome.rejected]
+
+
+@pytest.fixture
+def intake(log):
+    return Intake(Engine(log, models()))
+
+
+def test_outputs_are_numbered_from_the_start_to_the_end_across_restarts(log):
+    deliveries = script("a", recordings()["vf_five_shocks"])
+    outputs = [
+        output
+        for part in (deliveries[:20], deliveries)  # the second worker gets the first 20 again
+        for _, output in Intake(Engine(log, models())).accept(part).outputs
+    ]
+    assert [output.number for output in outputs] == list(range(len(outputs)))
+    assert (outputs[0].event.type, outputs[-1].event.type) == ("session_opened", "session_ended")
+    letters = outbox.pending(log.database, [3], 1).values()
+    assert [letter.body for letter in letters] == [output.model_dump_json() for output in outputs]
+
+
+def test_the_end_is_announced_after_the_timers_that_it_fires(intake):
+    intake.accept(delivered("a", START, *ARREST))
+    outputs = intake.accept(delivered("a", {"type": "end", "time_s": 600})).outputs
+    assert len(outputs) > 1
+    assert outputs[-1][1].event.type == "session_ended"
+
+
+def test_an_exception_rejects_one_message_and_is_logged_without_speech(log, caplog):
+    failing = set()
+
+    def fragile(scenario):
+        if scenario.id in failing:
+            raise ValueError("Mrs Jones".upper())
+        return models()(scenario)
+
+    intake, other = Intake(Engine(log, fragile)), recordings()["hypo_floor"]
+    intake.accept(delivered("a", START))
+    failing.add("cardiac-arrest")
+    group = delivered("a", {"text": "hm"}, ARREST[0], {"text": "well"}) + script("b", other)
+    outcome = intake.accept(group)
+    assert [(r.code, r.session, r.offset) for _, r in outcome.rejected] == [
+        ("failed", "a", group[1].offset)
+    ]
+    assert [event.text for event in log.read("a", check=True).events[1:]] == ["hm", "well"]
+    assert comparable(log.read("b").events) == other.embedded()
+    assert "ValueError" in caplog.text
+    assert "JONES" not in caplog.text + outcome.rejected[0][1].reason
+
+
+def test_a_full_session_is_rejected_and_the_rest_of_its_group_commits(intake, log, monkeypatch):
+    monkeypatch.setattr(session_module, "MAX_EVENTS", 2)
+    group = delivered("a", START, {"text": "hm"}, {"text": "more"}) + delivered("b", START)
+    assert codes(intake.accept(group)) == ["session_full"]
+    assert {each.session for each in log.sessions()} == {"a", "b"}
+
+
+def test_a_damaged_session_is_rejected_and_does_not_stall_the_others(intake, log):
+    intake.accept(delivered("a", START))
+    with log.database.writing() as connection:
+        connection.exec_driver_sql("UPDATE events SET body = 'x'")
+    restarted = Intake(Engine(log, models()))
+    assert codes(restarted.accept(delivered("a", ARREST[0]) + delivered("b", START))) == ["failed"]
+    restarted.tick([3], at(5))
+    assert live_rooms.in_lanes(log.database, [3]) == {"b": 3}
+
+
+def test_reusing_a_session_s_id_is_rejected_but_a_start_delivered_twice_is_not(intake):
+    start = delivered("a", START)
+    assert codes(intake.accept(start + start)) == []
+    assert codes(intake.accept(delivered("a", START))) == ["invalid"]
+
+
+def test_a_session_waits_in_order_for_its_model_while_others_go_on(log, monkeypatch):
+    monkeypatch.setattr(intake_module, "RECHECK_S", 0)
+    pending = {"cardiac-arrest"}
+
+    def slow(scenario):
+        if scenario.id in pending:
+            raise ModelPendingError
+        return models()(scenario)
+
+    intake, arrest = Intake(Engine(log, slow)), recordings()["vf_five_shocks"]
+    deliveries = script("a", arrest)
+    intake.accept(deliveries[:9] + script("b", recordings()["hypo_floor"]))
+    outcome = intake.accept(deliveries[9:20])
+    assert [delivery for delivery, _ in outcome.waiting["a"]] == deliveries[:20]
+    assert [each.session for each in log.sessions()] == ["b"]
+    pending.clear()
+    assert intake.accept(deliveries[20:]).waiting == {}
+    assert comparable(log.read("a").events) == arrest.embedded()
+
+
+def test_an_input_without_a_time_is_timed_by_kafka_not_by_the_worker(intake, log):
+    intake.accept(delivered("a", START) + delivered("a", {"text": "hm"}, after_s=12.5))
+    intake.accept(delivered("a", {"text": "hm", "time_s": 90}, {"text": "hm"}, after_s=13))
+    assert [event.time_s for event in inputs(log, "a")] == [12.5, 90, 90]
+
+
+def test_the_next_worker_fires_a_silent_live_room_s_timers_at_their_own_times(intake, log):
+    intake.accept(delivered("live", START, *ARREST))
+    intake.accept(delivered("replay", START | {"live": False}, *ARREST))
+    successor = Intake(Engine(log, models()))
+    assert successor.tick([0], at(200)).outputs == []
+    ticked = [o for s in range(0, 202, 3) for _, o in successor.tick([3], at(s)).outputs]
+    replayed = intake.accept(delivered("replay", {"type": "tick", "time_s": 200})).outputs
+    assert {output.session for output in ticked} == {"live"}
+    assert [output.event for output in ticked] == [output.event for _, output in replayed]
+    assert any(isinstance(output.event, AdvisoryIssued) for output in ticked)
+    logged = [event for event in inputs(log, "live") if isinstance(event, ClockTicked)]
+    assert len(logged) <= len(ticked)
+
+
+def test_ended_and_abandoned_rooms_are_no_longer_ticked(intake, log):
+    intake.accept(delivered("a", START, *ARREST) + delivered("b", START, {"type": "end"}))
+    assert live_rooms.in_lanes(log.database, [3]) == {"a": 3}
+    assert intake.tick([3], at(ABANDONED_S + 60)).outputs == []
+    assert live_rooms.in_lanes(log.database, [3]) == {}

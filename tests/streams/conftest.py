@@ -1,0 +1,1 @@
+from tests.streams.broker import cluster  # noqa: F401
