@@ -11,7 +11,6 @@ from threadpoolctl import threadpool_limits
 from forecue.errors import ForecueError
 from forecue.models.anticipator.corpus import HORIZONS
 from forecue.models.anticipator.manifest import DEFAULT, IPG, PAPER, AnticipatorSettings
-from forecue.models.anticipator.model import Anticipator
 from forecue.models.anticipator.training import Progress, train
 from forecue.procedure.traces import Trace
 from forecue.replay.anticipation_baselines import logistic, ngram
@@ -101,17 +100,6 @@ class Anticipation:
     predictions: Callable[[], Iterator[Prediction]] = field(repr=False, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Comparison:
-    """One-step micro-F1 of a model, and of the models trained from it, on held-out sessions."""
-
-    before: Estimate
-    after: Estimate
-    gain: Estimate
-    sessions: int
-    verdict: Literal["better", "worse", "unclear"]  # by whether the gain's interval excludes 0
-
-
 def evaluate_anticipation(
     traces: Sequence[Trace],
     *,
@@ -136,11 +124,10 @@ def evaluate_anticipation(
         answers[name] = folds.blank(within=isinstance(method, AnticipatorSettings))
         for fold in range(folds.count):
             report = _share(progress, done * folds.count + fold, len(names) * folds.count)
-            if isinstance(method, AnticipatorSettings):
-                known = folds.sessions(fold, held_out=False)
-                model = train(known, method, seed=seed, device=device, progress=report)
-            with threadpool_limits(1):  # the matrices are too small to share out
+            with threadpool_limits(1, user_api="blas"):  # the matrices are too small to share out
                 if isinstance(method, AnticipatorSettings):
+                    known = folds.sessions(fold, held_out=False)
+                    model = train(known, method, seed=seed, device=device, progress=report)
                     folds.ask_anticipator(model, fold, answers[name])
                 else:
                     folds.ask_baseline(method, fold, answers[name])
@@ -158,46 +145,6 @@ def evaluate_anticipation(
         labels=len(folds.labels),
         targets=(int(folds.asked(1).sum()), int(folds.asked(2).sum())),
         predictions=partial(_predictions, folds, answers),
-    )
-
-
-def compare_with_start(
-    traces: Sequence[Trace],
-    start_from: Anticipator,
-    settings: AnticipatorSettings = DEFAULT,
-    *,
-    seed: int = 0,
-    device: Device = "cpu",
-    progress: Progress | None = None,
-) -> Comparison:
-    """Tell whether training on from a model beats that model, on sessions that neither has seen."""
-    seen = set(start_from.manifest.sessions)
-    fresh = [trace for trace in traces if trace.session not in seen and len(trace.steps) > 1]
-    if len(fresh) < 2:
-        raise ForecueError(
-            "Comparing two models needs at least 2 sessions of two steps or more that the first "
-            f"was not trained on, and got {len(fresh)}. Record more sessions."
-        )
-    folds = Folds(fresh)
-    old, new = folds.blank(within=False), folds.blank(within=False)
-    for fold in range(folds.count):
-        known, report = folds.sessions(fold, held_out=False), _share(progress, fold, folds.count)
-        model = train(
-            known, settings, seed=seed, device=device, start_from=start_from, progress=report
-        )
-        folds.ask_anticipator(start_from, fold, old)
-        folds.ask_anticipator(model, fold, new)
-
-    asked = folds.asked(1)
-    mean = partial(Bootstrap(folds.group_count, seed).mean, folds.groups[asked])
-    before, after = ((each.guessed[:, 0] == folds.truth(1))[asked] for each in (old, new))
-    gain = mean(after.astype(np.int64) - before)
-    return Comparison(
-        before=mean(before),
-        after=mean(after),
-        gain=gain,
-        sessions=len(fresh),
-        verdict="better" if gain.low > 0 else "worse" if gain.high < 0 else "unclear",
     )
 
 

@@ -92,8 +92,7 @@ class Folds:
     def ask_anticipator(self, model: Anticipator, fold: int, answers: Answers) -> None:
         held = self.groups % FOLDS == fold
         outlooks = model.along(self.sessions(fold, held_out=True), HORIZONS)
-        # A label that only the model knows has no column here. Guessing it is simply wrong.
-        codes = np.array([self._codes.get(label, len(self.labels)) for label in model.labels])
+        codes = np.array([self._codes[label] for label in model.labels])
         for horizon, outlook in enumerate(outlooks, start=1):
             answers.record(held, horizon, outlook.at[:, :-1])
             answers.guessed[held, horizon - 1] = codes[answers.guessed[held, horizon - 1]]

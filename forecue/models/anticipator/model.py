@@ -18,6 +18,7 @@ from forecue.models.anticipator.paths import Outlook, look_ahead
 from forecue.procedure.traces import Step, Trace
 
 _CELLS = 20_000  # histories times nodes in one batch, which keeps it in the processor's cache
+_PATH_CELLS = 800  # paths times nodes: with hundreds of labels, fewer paths keep it quick
 _DIRECT = 0.4  # the share of step two that is predicted directly; the rest is summed over paths
 
 
@@ -90,7 +91,8 @@ class Anticipator:
     def _look_ahead(self, histories: Histories) -> Iterator[Outlook]:
         settings = self.manifest.settings
         direct = _DIRECT if settings.scorer else 0
-        return look_ahead(self._predict, histories, settings.paths, direct)
+        width = min(settings.paths, max(2, _PATH_CELLS // self._nodes))
+        return look_ahead(self._predict, histories, width, direct)
 
     def _predict(self, histories: Histories) -> Floats:
         reading = self._experience.read(histories) if self._experience else None

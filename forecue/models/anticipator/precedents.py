@@ -55,11 +55,11 @@ class _Shelf:
         done, fresh = np.minimum(apart - 0.75 * apart.min(-1, keepdims=True), _FAR)
         ballots[RECENT:BALLOTS] = weights * np.exp([-0.8 * done, -3 * fresh, -0.3 * done - fresh])
 
-        if np.isnan(gaps[0]).all():
-            ballots[BALLOTS:] = 0
-        else:
+        untimed = np.isnan(gaps[0])
+        if not untimed.all():
             off = np.fmin(np.abs(gaps[:, :, None] - self.gaps), 2)  # an unknown gap is far off
             ballots[BALLOTS:] = ballots[UNPACED] * np.exp([-10 * off[0], -2 * off[0] - off[1]])
+        ballots[BALLOTS:, untimed] = 0
         votes = ballots.reshape(-1, len(weights)) @ self.outcomes
         return votes.reshape(len(ballots), len(recent), -1)  # [ballots, rows, sequels]
 
