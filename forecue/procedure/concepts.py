@@ -44,6 +44,7 @@ class Concept(Value):
     by_saying: bool = Field(False, description="Saying it does it, even as a question or request.")
     lasting: bool = Field(False, description="A finding that holds even when told as history.")
     inserted: bool = Field(False, description='"It\'s in" can confirm it, as it can a drug.')
+    shown_by: tuple[ConceptId, ...] = Field((), description="Findings that confirm an order of it.")
     merge_s: Seconds | None = Field(None, description="Said again within this, it is the same act.")
     renewed_by: tuple[ConceptId, ...] = Field((), description="After these, it is a new act.")
 

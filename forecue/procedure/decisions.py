@@ -12,7 +12,7 @@ from forecue.procedure.events import (
     InputUnderstood,
     MicrophoneChanged,
 )
-from forecue.procedure.recording import record, replied_to
+from forecue.procedure.recording import confirmed, record
 from forecue.procedure.state import Procedure, evolve
 
 # Raise this with any change that makes the same log decide differently.
@@ -58,7 +58,7 @@ class _Draft:
             time_s = self.review(time_s)
 
     def record(self, heard: InputUnderstood) -> None:
-        for mention in (*replied_to(self.state, heard), *heard.mentions):
+        for mention in (*confirmed(self.state, heard), *heard.mentions):
             if action := record(self.state, heard, mention):
                 self.add([action])
                 if action.status == "done" and not self.state.ended:

@@ -113,7 +113,9 @@ class _Said:
         if status == "negated" and clause.has(Marker.NOT_YET) and not clause.has(Marker.COMMAND):
             return "not_yet"
         recap = clause.has(Marker.RECAP) and not clause.has(Marker.JUST)
-        repeatable = self.spot.concept.kind in ("drug", "action")
+        if self.spot.concept.kind == "measurement":
+            recap = any(word.text == "was" for word in clause.words)
+        repeatable = self.spot.concept.kind != "finding"
         return "recap" if status == "done" and recap and repeatable else None
 
     def _before(self, *wanted: Marker) -> bool:
@@ -215,7 +217,10 @@ class _Said:
         end = self.spot.end
         at = end + (self.clause.text(end) in ("is", "was"))
         measured = self.spot.concept.kind == "measurement"
-        return measured and self.clause.text(at) == NUMBER and at + 1 == self.clause.end
+        rest = self.clause.words[at - self.clause.start :] or [
+            w for c in self.tail[:1] for w in c.words
+        ]
+        return measured and [word.text for word in rest] == [NUMBER]
 
     def _goes_on_ordering(self) -> bool:
         """Whether "pads on" follows "I need oxygen on and", or goes on "as soon as…"."""

@@ -84,9 +84,15 @@ timers:
     why: it is repeated after 5 minutes if airway, breathing or circulation problems persist
     after: [adrenaline]
     resolved_by: [hypotension, wheeze, swelling]
-    prepare_s: 240
-    due_s: 320
+    prepare_s: 220
     until_s: 900
+  - advise: adrenaline
+    why: airway, breathing or circulation problems persist after the last dose
+    after: [hypotension, wheeze, swelling]
+    at_least: {adrenaline: 1}
+    resolved_by: [hypotension, wheeze, swelling]
+    due_s: 20
+    until_s: 300
   - advise: fluids
     why: the blood pressure is low
     after: [hypotension]

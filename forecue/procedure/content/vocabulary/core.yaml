@@ -404,6 +404,7 @@ iv_access:
     - line under|of|up|manager|for
     - lines in ~ script
     - the iv|io adrenaline|epi*|amio*|atropine|naloxone|narcan|route|one|steroid*|antihistamine*|benadryl|sugar|bolus
+    - is|gone|going in his|her|the cannula|iv|io|line
 
 call_help:
   label: call for help
@@ -445,6 +446,8 @@ call_help:
     - pull*|hit*|press* ~ red buzzer|alarm
     - on the phone to ~ consultant|attending|registrar|anaesthetist|icu
     - ambulance|ems|bell|buzzer|alarm has|have|is (been) called|pulled|pressed|rung
+    - bleep*|paged|page|call* ~ ... reg|registrar to come
+    - call*|bleep*|page|paged cardiology
   stated:
     - help|backup|team|ambulance is|are on ~ way
     - help|backup|ambulance is on its way
@@ -631,6 +634,7 @@ rhythm_check:
     - pause|stop for (a) rhythm
     - seeing the rhythm
   sounds: [rhythm, analyzing]
+  shown_by: [vf, asystole, pea, shockable, non_shockable, organised_rhythm]
 
 pulse_check:
   label: pulse check
@@ -661,7 +665,11 @@ pulse_check:
     - femoral line|fracture|nerve|shaft|neck|hernia|access
     - urine output
     - pulse of the
-  stated: [nothing at|on the carotid|femoral|neck, pulse feels|is regular|irregular|fast|slow|back]
+  stated:
+    - nothing at|on the carotid|femoral|neck
+    - pulse feels|is regular|irregular|fast|slow|back
+    - finger|fingers on ~ radial|carotid|femoral
+    - am on the carotid|femoral
 
 blood_pressure:
   label: blood pressure
@@ -729,6 +737,7 @@ auscultation:
     - ^ listened
     - to listen $
     - to listen afterwards|when
+    - have|having|had another listen
   stated:
     - lungs|chest is|are clear|wheezy|silent|crackly|coarse|quiet
     - hear|hearing|heard ~ wheez*|crackles|creps|crepitations|rales|rhonchi

@@ -145,7 +145,10 @@ wheeze:
   kind: finding
   merge_s: 120
   phrases: [wheez*|bronchospasm]
-  absent: [less wheez*, wheez* (is|has) gone|settled|better|resolved]
+  absent:
+    - less wheez*
+    - wheez* (is|has) gone|settled|better|resolved
+    - wheez* (is|has) (nearly|much|almost) gone|settled|settling|better|resolved|cleared|clearing
 
 swelling:
   label: airway swelling
@@ -252,10 +255,7 @@ stand_clear:
   label: stand clear called
   merge_s: 40
   renewed_by: [shock]
-  stated:
-    - stand clear|back
-    - everyone|everybody|all clear|off|away
-    - ^ clear $
+  stated: [stand clear|back, everyone|everybody|all clear|off|away, ^ clear $]
   by_saying: true
 
 swap_compressor:
