@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from forecue.errors import ForecueError
-from forecue.models.anticipator.manifest import PAPER
+from forecue.models.anticipator.manifest import IPG, PAPER
 from forecue.models.anticipator.training import train
 from forecue.procedure.traces import Step, Trace
 from tests.models.anticipator.procedures import (
@@ -32,10 +32,10 @@ def test_the_manifest_names_what_the_model_was_trained_on(model):
 
 def test_training_stops_early_when_there_is_nothing_to_learn():
     reports = []
-    train(noise(40, 30, labels=6), progress=lambda done, total: reports.append((done, total)))
+    train(noise(40, 30, labels=6), IPG, progress=lambda *report: reports.append(report))
     assert reports == sorted(reports)
     (last_update, total), finished = reports[-2:]
-    assert last_update < 0.8 * total
+    assert last_update < total / 2
     assert finished == (total, total)
 
 
