@@ -80,11 +80,11 @@ def run(centre: Centre, count: int) -> None:
     cluster, (pipe, theirs) = centre.renew(), multiprocessing.Pipe()
     with centre.run() as worker, Publisher(cluster) as publisher:
         until(lambda: "Serving" in worker.log.read_text())
-        scripts = open_rooms(publisher, count)
-        answer_s(cluster, publisher, list(scripts), kill=None)
         spawn = multiprocessing.get_context("spawn")
         spawn.Process(target=listen, args=(theirs,), daemon=True).start()
         pipe.recv()
+        scripts = open_rooms(publisher, count)
+        answer_s(cluster, publisher, list(scripts), kill=None)
         began_cpu_s = worker.cpu_s
         sent = talk(publisher, scripts)
         busy = (worker.cpu_s - began_cpu_s) / (TURNS * PERIOD_S)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from forecue.streams.outputs import Output
 
-GAP_S = 2.0  # a reader that joined part-way never gets the earlier numbers
+GAP_S = 0.5  # a reader that joined part-way never gets the earlier numbers
 MAX_SESSIONS = 2000
 
 

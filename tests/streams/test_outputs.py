@@ -56,7 +56,7 @@ def numbers_after(ordering, arrivals, now_s):
 def test_outputs_come_out_in_order_and_once():
     ordering = Ordering()
     assert numbers_after(ordering, [0, 2, 3, 2], 0) == [0]
-    assert numbers_after(ordering, [1, 0, 3], 1) == [1, 2, 3]
+    assert numbers_after(ordering, [1, 0, 3], GAP_S / 2) == [1, 2, 3]
 
 
 def test_a_gap_delays_what_follows_it_but_loses_nothing():
