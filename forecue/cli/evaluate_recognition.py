@@ -36,7 +36,7 @@ def recognition(
     """Score recognition against your own labels: precision, recall and F1."""
     from forecue.formats.subtitles import SUBTITLE_SUFFIXES
     from forecue.formats.utterances import read_labelled_utterances
-    from forecue.procedure.packs import load_scenario
+    from forecue.procedure.packs import load_scenario, vocabulary
     from forecue.replay.recognition import judge_utterances, line_reader
     from forecue.replay.reports.recognition import recognition_document, recognition_report
     from forecue.speech.audio import AUDIO_SUFFIXES
@@ -53,6 +53,12 @@ def recognition(
         if other := next((p for p in paths if p.is_dir() or p.suffix.lower() in recorded), None):
             raise FileError(other, "name the table of what was done in it with --truth.")
         lines = [line for p in paths for line in read_labelled_utterances(p, reading.columns)]
+        known = pack.concepts if pack else vocabulary("core")
+        if unknown := {name for line in lines for name, _ in line.labels} - known.keys():
+            names = ", ".join(sorted(unknown)[:5])
+            raise FileError(
+                paths[0], f"no such concept: {names}. Correct it, or name a --scenario."
+            )
         outcomes, count = judge_utterances(line_reader(pack), lines), len(lines)
         facts = [f"{count:,} utterances", "concept and status must both be right"]
     results.deliver(

@@ -47,6 +47,8 @@ def listen(
 ) -> Summary:
     if not (room.scenario or room.resume):
         raise ForecueError("Name a --scenario, or a session to --resume.")
+    if room.resume and advice != AdviceOptions(guideline=advice.guideline):
+        raise ForecueError("A resumed session keeps its own --mode, --tau and --k. Leave them out.")
     scenario = advice.scenario(room.scenario) if room.scenario else None
     start = advice.start(scenario, room.title) if scenario and not room.resume else None
     with ExitStack() as stack:
@@ -55,6 +57,10 @@ def listen(
             plan = _through_kafka(stack, broker, room.resume, scenario)
         else:
             plan = _embedded(stack, engine, room.resume, start)
+        pinned = start_of(plan.past)
+        if pinned and _differs(pinned.scenario, scenario, advice):
+            name = f"{pinned.scenario.id} under {pinned.scenario.guideline}"
+            raise ForecueError(f"Session {plan.session} is of {name}, and resumes only as that.")
         audio = _audio_path(plan.session, room)
         listener = Listener(
             Microphone(room.microphone),
@@ -77,6 +83,11 @@ def listen(
     if audio:
         console(stderr=True).print(plain(f"The sound is saved in {audio}"), soft_wrap=True)
     return summarise(plan.session, session.events)
+
+
+def _differs(pinned: Scenario, named: Scenario | None, advice: AdviceOptions) -> bool:
+    other_pack = named is not None and named.id != pinned.id
+    return other_pack or advice.guideline not in (None, pinned.guideline)
 
 
 def _run(session: LiveSession, plan: _Plan, start: StartRequested | None, until_s: float) -> None:

@@ -94,11 +94,11 @@ class AdviceOptions:
         given.pop("guideline", None)
         try:
             options = Options(**(usual or Options()).model_dump() | given)
+            printable = title.encode(errors="replace").decode()  # a file's name may be any bytes
+            return StartRequested(scenario=scenario, options=options, title=printable)
         except ValidationError as error:
             fault = error.errors()[0]
             raise ForecueError(f"--{fault['loc'][0]}: {fault['msg']}.") from None
-        printable = title.encode(errors="replace").decode()  # a file's name may be any bytes
-        return StartRequested(scenario=scenario, options=options, title=printable)
 
 
 @dataclass(frozen=True)

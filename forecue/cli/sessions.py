@@ -27,12 +27,17 @@ def list_sessions(
     """List the sessions, newest first."""
     from forecue.cli.wiring import open_log
 
+    if scenario:
+        from forecue.procedure.packs import as_id
+
+        scenario = as_id(scenario)
     with open_log(database) as log:
         listings = log.sessions(limit, scenario)
     if as_json:
         print_json([listing.model_dump(mode="json") for listing in listings])
     elif not listings:
-        console().print("No session is stored yet. `forecue demo` makes one.")
+        none = f"No session of {scenario} is stored." if scenario else "No session is stored yet."
+        console().print(plain(f"{none} `forecue demo` makes one."))
     else:
         rows = [("Session", "Started", "Scenario", "Length", "Title")]
         for each in listings:

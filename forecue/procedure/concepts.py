@@ -9,6 +9,7 @@ from forecue.procedure.values import MAX_SESSION_S, Name, Seconds, Status, Value
 
 ConceptId = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
 Phrase = Annotated[str, StringConstraints(max_length=400), AfterValidator(checked)]
+Ranges = tuple[tuple[float, float], ...]
 Kind = Literal["drug", "action", "measurement", "finding"]
 
 _USUAL_MERGE_S: dict[Kind, float] = {
@@ -23,10 +24,13 @@ class Reading(Value):
     """What a measured value shows: ``finding`` is present inside the ranges, absent outside."""
 
     finding: ConceptId
-    ranges: tuple[tuple[float, float], ...]
+    ranges: Ranges
+    by_unit: dict[Name, Ranges] = Field({}, description="By how the spoken unit begins.")
 
-    def status(self, value: float) -> Status:
-        return "done" if any(low <= value < high for low, high in self.ranges) else "negated"
+    def status(self, value: float, unit: str = "") -> Status:
+        fitting = (ranges for stem, ranges in self.by_unit.items() if unit.startswith(stem))
+        ranges = next(fitting, self.ranges)
+        return "done" if any(low <= value < high for low, high in ranges) else "negated"
 
 
 class Concept(Value):

@@ -94,6 +94,7 @@ def _applies(patient: Patient, timer: Timer) -> bool:
     word = patient.last_word(*timer.resolved_by)
     return (
         (word is None or word.present)
+        and all(map(patient.has, timer.needs))
         and all(patient.counts.get(name, 0) >= n for name, n in timer.at_least.items())
         and all(patient.counts.get(name, 0) <= n for name, n in timer.at_most.items())
     )
@@ -125,6 +126,10 @@ def _treatment(state: Procedure, name: str) -> Treatment | None:
         return None
     for treatment in state.scenario.treatments:
         fits = state.patient.phase in treatment.during and given >= treatment.after_doses
-        if treatment.concept == name and fits:
+        if treatment.concept == name and fits and _ruled_out(state.patient, treatment.without):
             return treatment
     return None
+
+
+def _ruled_out(patient: Patient, finding: str | None) -> bool:
+    return finding is None or (finding in patient.stated and not patient.has(finding))

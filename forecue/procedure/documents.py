@@ -14,6 +14,7 @@ from forecue.procedure.values import DEFAULT_GUIDELINE, Guideline
 CONTENT = Path(__file__).parent / "content"
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
+_YAML_HINT = "Indent with spaces, and put text that holds : or # in quotes."
 GUIDELINES = set(get_args(Guideline))
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -42,6 +43,8 @@ class Document:
             cause = worst["msg"].removeprefix("Value error, ")
             if worst["type"] == "extra_forbidden":
                 cause = "there is no such setting. Check its spelling and indentation"
+            if worst["type"] == "string_pattern_mismatch":
+                cause = "use lower-case letters, digits and _, with no spaces"
             raise self.error(worst["loc"], f"{field}: {cause}.") from None
 
     def error(self, location: Location, cause: str) -> FileError:
@@ -67,7 +70,9 @@ class Document:
             raise FileError(self.path, "is not UTF-8 text. Save it as UTF-8.") from None
         except yaml.MarkedYAMLError as error:
             line = _line(error.problem_mark)
-            raise FileError(self.path, f"is not valid YAML: {error.problem}.", line=line) from None
+            raise FileError(
+                self.path, f"is not valid YAML: {error.problem}. {_YAML_HINT}", line=line
+            ) from None
         except yaml.YAMLError:
             raise FileError(self.path, "is not a YAML text file.") from None
         if not isinstance(root, yaml.MappingNode):

@@ -14,10 +14,13 @@ from forecue.procedure.values import Dose, Mode, Name, Seconds, Status, Text, Va
 AdviceKind = Literal["prepare", "due"]
 Source = Literal["model", "guideline"]
 # A reply names no concept: "it's in", "both are in", "done", "it's 2.1", "give it now".
-Reply = Literal["given", "all_given", "done", "acted", "delivered", "measured", "dose", "give"]
+Reply = Literal[
+    "given", "all_given", "done", "acted", "delivered", "measured", "dose", "give", "cancel"
+]
 # "not_yet" leaves an order open; a "recap" may speak of a dose that is already on the timeline;
-# an "unsure" name was heard so badly that it can only confirm an open order.
-Note = Literal["allergy", "not_yet", "recap", "unsure"]
+# an "unsure" name was heard so badly that it can only confirm an open order; an "earlier"
+# dose was given shortly before forecue could hear it.
+Note = Literal["allergy", "not_yet", "recap", "unsure", "earlier"]
 MicrophoneState = Literal[
     "overrun", "silent", "unplugged", "restored", "paused", "resumed", "behind", "not_saved"
 ]
@@ -91,6 +94,7 @@ class Mention(Value):
     status: Status
     dose: Dose | None = None
     note: Note | None = None
+    ago_s: Seconds | None = Field(default=None, description="Since an 'earlier' dose.")
     nth: int | None = Field(default=None, description='As in "the second shock".')
 
 

@@ -53,9 +53,15 @@ def load_scenario(name_or_path: str, guideline: Guideline = DEFAULT_GUIDELINE) -
     return scenarios[guideline]
 
 
+def as_id(name: str) -> str:
+    """Return the id of the bundled scenario that a name spells, or else the name."""
+    spelled = name.strip().lower().replace("_", "-").replace(" ", "-").replace("cemia", "caemia")
+    return spelled if spelled in bundled() else name
+
+
 def load_bundled(name: str, guideline: Guideline = DEFAULT_GUIDELINE) -> Scenario:
     """Load a bundled pack. Takes no path, so the name may come from a message."""
-    spelled = name.strip().lower().replace("_", "-").replace(" ", "-").replace("cemia", "caemia")
+    spelled = as_id(name)
     if spelled not in _names("scenarios"):
         raise ForecueError(
             f"There is no scenario {name!r}.{_suggestion(spelled, bundled())} "
@@ -76,9 +82,9 @@ def refreshed(pinned: Scenario, guideline: Guideline) -> Scenario:
 
 
 @cache
-def vocabulary(part: str) -> Vocabulary:
+def vocabulary(part: str, guideline: Guideline = DEFAULT_GUIDELINE) -> Vocabulary:
     """Return the ``core`` concepts, the ``context`` that safety needs, or the ``extra`` ones."""
-    document = Document(CONTENT / "vocabulary" / f"{part}.yaml")
+    document = Document(CONTENT / "vocabulary" / f"{part}.yaml", guideline)
     return document.read(RootModel[dict[ConceptId, Concept]]).root
 
 
@@ -91,8 +97,9 @@ def _resolve(document: Document) -> Scenario:
     pack = document.read(Pack)
     included = [_include(document, pack, i) for i in range(len(pack.include))]
     routines = {name: stage for part in included for name, stage in part.routines.items()}
-    always = {**vocabulary("core"), **vocabulary("context")}
-    shared = {**always, **vocabulary("extra")}
+    guideline = document.guideline
+    always = {**vocabulary("core", guideline), **vocabulary("context", guideline)}
+    shared = {**always, **vocabulary("extra", guideline)}
     for name in pack.concepts.keys() & shared.keys():
         cause = f"{name!r} is a shared concept. To add wording to it, use the section 'phrases'."
         raise document.error(("concepts", name), cause)
@@ -116,7 +123,7 @@ def _resolve(document: Document) -> Scenario:
         | {
             name: sum((getattr(part, name) for part in parts), ()) for name in Protocol.model_fields
         },
-        guideline=document.guideline,
+        guideline=guideline,
         bundled=document.path.is_relative_to(CONTENT),
         course=course,
         concepts={
@@ -131,6 +138,8 @@ def _resolve(document: Document) -> Scenario:
 
 def _include(document: Document, pack: Pack, index: int) -> Included:
     name = pack.include[index]
+    if name in pack.include[:index]:
+        raise document.error(("include", index), f"{name!r} is included twice.")
     if name not in _names("protocols"):
         cause = f"there is no protocol {name!r}. Choose from {', '.join(_names('protocols'))}."
         raise document.error(("include", index), cause)
@@ -141,10 +150,11 @@ def _check_advice(
     document: Document, pack: Pack, parts: Iterable[Protocol], known: Vocabulary
 ) -> None:
     """Refuse advice that could never be shown, rather than stay silent in the room."""
-    treated = {treatment.concept for part in parts for treatment in part.treatments}
+    treatments = [treatment for part in parts for treatment in part.treatments]
+    treated = {(each.concept, phase) for each in treatments for phase in each.during}
     for i, timer in enumerate(pack.timers):
-        if timer.advise not in treated:
-            cause = f"{timer.advise!r} is advised here, so it needs an entry under 'treatments'."
+        if treated.isdisjoint((timer.advise, phase) for phase in timer.during):
+            cause = f"{timer.advise!r} needs an entry under 'treatments' with the same 'during'."
             raise document.error(("timers", i), cause)
     for i, treatment in enumerate(pack.treatments):
         if known[treatment.concept].kind == "drug" and not treatment.fully_dosed:

@@ -2,29 +2,27 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import reduce
 
 from forecue.procedure.events import ActionRecorded
 from forecue.procedure.scenario import ARREST, Phase
 
 # Shocks closer than this are one stack, and count as one for the timing of drugs.
 STACKED_S = 30
+DOUBT_S = 90  # how long a doubted rhythm waits for a second sign of arrest
 
 SHOCKABLE = ("vf", "shockable", "vt")
-_FROM_ANY_PHASE: dict[str, Phase] = {
+# The phase that each rhythm gives during an arrest.
+_RHYTHMS: dict[str, Phase] = {
     "vf": "shockable",
     "shockable": "shockable",
+    "vt": "shockable",
     "asystole": "non_shockable",
     "pea": "non_shockable",
-    "rosc": "rosc",
-}
-# A patient with a pulse can have these too, so they begin no arrest.
-_IN_ARREST: dict[str, Phase] = {
-    "vt": "shockable",
     "non_shockable": "non_shockable",
     "organised_rhythm": "arrest",
     "bradycardia": "arrest",
 }
+_ARREST_RHYTHMS = ("vf", "shockable", "asystole", "pea")  # the others can have a pulse
 _SIGNS_OF_ARREST = ("no_pulse", "cardiac_arrest", "compressions")
 
 
@@ -46,6 +44,7 @@ class Fact:
 
 @dataclass(frozen=True, slots=True)
 class Patient:
+    expects_arrest: bool = False
     phase: Phase = "pulse"
     facts: int = 0
     arrest_began: int = 0  # the position of the fact that began the latest arrest
@@ -61,6 +60,10 @@ class Patient:
         """Return the latest time that any of the concepts was done or found."""
         return _latest(self.done[name][-1] for name in concepts if name in self.done)
 
+    def last_in_arrest(self, concept: str) -> Fact | None:
+        fact = self.last(concept)
+        return fact if fact and fact.position >= self.arrest_began else None
+
     def last_word(self, *concepts: str) -> Fact | None:
         return _latest(self.stated[name] for name in concepts if name in self.stated)
 
@@ -69,35 +72,62 @@ class Patient:
 
     def after(self, action: ActionRecorded) -> "Patient":
         fact, name = Fact(self.facts, action), action.concept
-        phase = self._next_phase(name) if fact.present else self._phase_without(name)
-        begins = phase in ARREST and not self.in_arrest
-        done, counts = self.done, {} if begins else self.counts
+        phase = self._phase_with(action) if fact.present else self._phase_without(name)
+        done, counts, began = self.done, self.counts, self.arrest_began
+        if phase in ARREST and not self.in_arrest:
+            counts, began = {}, (self._unproven_rhythm(action.time_s) or fact).position
         if fact.present:
             done = {**done, name: (*done.get(name, ()), fact)}
-            if not self._stacks(fact):
-                counts = {**counts, name: counts.get(name, 0) + 1}
-        began = fact.position if begins else self.arrest_began
-        return Patient(phase, self.facts + 1, began, done, {**self.stated, name: fact}, counts)
+            if not self._stacks(fact):  # "the fourth shock" tells of any that went unheard
+                counts = {**counts, name: max(counts.get(name, 0) + 1, action.nth or 0)}
+        stated = {**self.stated, name: fact}
+        return Patient(self.expects_arrest, phase, self.facts + 1, began, done, stated, counts)
 
     def _stacks(self, fact: Fact) -> bool:
         last = self.last("shock") if fact.action.concept == "shock" else None
         return last is not None and fact.time_s - last.time_s < STACKED_S
 
-    def _next_phase(self, name: str) -> Phase:
-        if name in _FROM_ANY_PHASE:
-            return _FROM_ANY_PHASE[name]
+    def _phase_with(self, action: ActionRecorded) -> Phase:
+        name = action.concept
+        if name == "rosc":
+            return "rosc"
         if not self.in_arrest:
-            return "arrest" if name in _SIGNS_OF_ARREST else self.phase
-        if name == "shock" and self.phase == "arrest":
-            return "shockable"
-        return _IN_ARREST.get(name, self.phase)
+            return self._arrest_begun_by(action) or self.phase
+        if self.phase == "arrest":
+            rhythm = self.last(*_RHYTHMS)
+            if name == "no_pulse" and rhythm and rhythm.action.concept == "organised_rhythm":
+                return "non_shockable"
+            if name == "shock":
+                return "shockable"
+        return _RHYTHMS.get(name, self.phase)
+
+    def _arrest_begun_by(self, action: ActionRecorded) -> Phase | None:
+        """One spoken rhythm may be misheard ("PCA") or a recap, unless an arrest is expected."""
+        name, earlier = action.concept, self._unproven_rhythm(action.time_s)
+        if name in _ARREST_RHYTHMS:
+            expected = self.expects_arrest and self.phase == "pulse"
+            return _RHYTHMS[name] if expected or earlier or not action.spoken else None
+        # VT can have a pulse, and be shocked for that.
+        shocked = name in ("defib_charge", "shock") and earlier and earlier.action.concept != "vt"
+        if name in _SIGNS_OF_ARREST or shocked:
+            return _RHYTHMS[earlier.action.concept] if earlier else "arrest"
+        return None
+
+    def _unproven_rhythm(self, time_s: float) -> Fact | None:
+        """Return a rhythm of arrest that was stated lately, and began none."""
+        word = self.last_word(*_RHYTHMS, "rosc", "no_pulse")
+        if word and word.present and word.action.concept in (*_ARREST_RHYTHMS, "vt"):
+            return word if time_s - word.time_s <= DOUBT_S else None
+        return None
 
     def _phase_without(self, name: str) -> Phase:
         """Return the phase once a finding is denied. A denial never makes a rhythm known."""
         if not self.in_arrest:
             return self.phase
+        if name == "hypotension":  # a normal pressure casts doubt on the last rhythm
+            return "arrest"
         if name not in ("no_pulse", "cardiac_arrest"):
-            rhythm = self.last(*_FROM_ANY_PHASE, *_IN_ARREST)
+            rhythm = self.last(*_RHYTHMS)
             if not (rhythm and rhythm.action.concept == name) or self.phase == "arrest":
                 return self.phase
             if any(sign in self.counts for sign in _SIGNS_OF_ARREST):
@@ -106,10 +136,6 @@ class Patient:
             return "rosc"
         # Nothing else spoke of an arrest, so it was a false alarm.
         return "rosc" if "rosc" in self.done else "pulse"
-
-
-def patient_after(actions: Iterable[ActionRecorded]) -> Patient:
-    return reduce(Patient.after, actions, Patient())
 
 
 def _latest(facts: Iterable[Fact]) -> Fact | None:

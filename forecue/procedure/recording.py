@@ -25,7 +25,7 @@ def confirmed(state: Procedure, heard: InputUnderstood) -> Iterator[Mention]:
         if shown and heard.time_s - order.latest.time_s <= ECHO_S:
             yield Mention(concept=name, status="done")
     if heard.reply in ("given", "all_given"):
-        waiting = _waiting_to_go_in(state, heard.time_s)
+        waiting = _waiting_to_go_in(state, heard.time_s) or _drawn_up(state, heard.time_s)
         for name in waiting if heard.reply == "all_given" else waiting[:1]:
             yield Mention(concept=name, status="done")
     elif heard.reply == "delivered":
@@ -52,6 +52,13 @@ def _waiting_to_go_in(state: Procedure, time_s: float) -> list[str]:
     return [n for n in named if (c := state.scenario.concept(n)).kind == "drug" or c.inserted]
 
 
+def _drawn_up(state: Procedure, time_s: float) -> list[str]:
+    topic = state.topic
+    if topic and topic.status == "prepare" and time_s - topic.time_s <= TOPIC_S:
+        return [topic.concept] if state.scenario.concept(topic.concept).kind == "drug" else []
+    return []
+
+
 def _about(state: Procedure, topic: ActionRecorded, heard: InputUnderstood) -> Iterator[Mention]:
     """Only the last thing spoken of will do here: "done" may as well answer "draw it up"."""
     name, concept = topic.concept, state.scenario.concept(topic.concept)
@@ -60,31 +67,35 @@ def _about(state: Procedure, topic: ActionRecorded, heard: InputUnderstood) -> I
         yield Mention(concept=name, status="ordered", dose=topic.dose)
     elif asked_for and (heard.reply == "done" or (heard.reply == "acted" and concept.once)):
         yield Mention(concept=name, status="done")
-    elif heard.reply == "measured" and heard.value is not None and asked_for and concept.reading:
-        yield Mention(concept=name, status="done")
-        yield Mention(concept=concept.reading.finding, status=concept.reading.status(heard.value))
+    elif heard.reply == "cancel" and asked_for:
+        yield Mention(concept=name, status="negated")
+    elif heard.reply == "measured" and heard.value is not None and concept.reading:
+        last = state.patient.last_word(concept.reading.finding)
+        unread = topic.status == "done" and (last is None or last.time_s < topic.time_s)
+        if asked_for or unread:
+            yield Mention(concept=name, status="done")
+            yield Mention(
+                concept=concept.reading.finding, status=concept.reading.status(heard.value)
+            )
 
 
 def record(state: Procedure, heard: InputUnderstood, mention: Mention) -> ActionRecorded | None:
     """Return the timeline's line for a mention, or ``None`` if it only repeats an earlier one."""
-    if _repeats(state, heard, mention):
-        return None
     order = state.orders.get(mention.concept)
     if not (order and _continues(order, heard.time_s, mention)):
         order = None
     just_ordered = order and heard.time_s - order.latest.time_s <= ORDER_GRACE_S
     if mention.note == "unsure" and not just_ordered:
         return None
-    return ActionRecorded(
+    dose = _completed(mention.dose, order.latest.dose or order.first.dose if order else None)
+    action = ActionRecorded(
+        **{**dict(mention), "dose": dose},
         time_s=heard.time_s,
-        concept=mention.concept,
-        status=mention.status,
-        note=mention.note,
-        dose=_completed(mention.dose, order.latest.dose or order.first.dose if order else None),
         evidence=heard.evidence,
         ordered_s=order.first.time_s if order else None,
         spoken=heard.spoken,
     )
+    return None if _repeats(state, action) else action
 
 
 def _is_open(order: Order, time_s: float) -> bool:
@@ -100,26 +111,28 @@ def _continues(order: Order, time_s: float, mention: Mention) -> bool:
     )
 
 
-def _repeats(state: Procedure, heard: InputUnderstood, mention: Mention) -> bool:
-    concept, patient = state.scenario.concept(mention.concept), state.patient
-    last = patient.last_word(mention.concept)
-    if last is None or not last.present or not (heard.spoken or last.action.spoken):
+def _repeats(state: Procedure, action: ActionRecorded) -> bool:
+    name, patient = action.concept, state.patient
+    concept, last = state.scenario.concept(name), patient.last_word(name)
+    if last is None or not last.present or not (action.spoken or last.action.spoken):
         return False  # two rows of a log are two acts, however close
-    gap_s = abs(heard.time_s - last.time_s)
-    if mention.nth and gap_s > ECHO_S:
+    gap_s, renewed = abs(action.time_s - last.time_s), _renewed(patient, concept, last)
+    if action.status != "done":
+        echoes = concept.once or (gap_s <= ECHO_S and not (renewed and gap_s > 0))
+        return action.status == "ordered" and echoes
+    if action.nth and gap_s > ECHO_S:
         # "The second shock" is new if only one is known, and old news if two are.
-        known = mention.nth <= patient.counts.get(mention.concept, 0)
-        return (
-            known and mention.concept not in state.orders and not _renewed(patient, concept, last)
-        )
-    if mention.note == "recap":
-        return mention.concept not in state.orders
-    if _renewed(patient, concept, last) and gap_s > 0:
-        return False
-    if mention.status == "ordered":
-        return gap_s <= ECHO_S or concept.once
-    ordered_again = mention.concept in state.orders and concept.kind != "action"
-    return mention.status == "done" and gap_s < concept.same_within_s and not ordered_again
+        known = action.nth <= patient.counts.get(name, 0)
+        return known and name not in state.orders and not renewed
+    if action.note == "recap":
+        return name not in state.orders
+    is_news = (
+        (renewed and gap_s > 0)
+        or (name in state.orders and concept.kind != "action")
+        or (concept.kind == "drug" and last.position < patient.arrest_began and gap_s > ECHO_S)
+        or patient.after(action).phase != patient.phase
+    )
+    return gap_s < concept.same_within_s and not is_news
 
 
 def _renewed(patient: Patient, concept: Concept, last: Fact) -> bool:

@@ -17,6 +17,7 @@ DRUG_INTERVAL_S = 180
 IM_INTERVAL_S = 300
 LEAD_S = 90  # how long before an action is allowed it may be prepared
 FRESH_RHYTHM_S = 90  # a rhythm stated sooner after a shock is not the end-of-cycle check
+PRECHARGE_S = 30
 SHOCKS_BEFORE_ADRENALINE = {"aha": 2, "erc": 3}
 MAX_ATROPINE_MG = 3
 MAX_ADRENALINE_WITH_PULSE_MG = 0.1
@@ -54,8 +55,10 @@ class Case:
         return self.state.scenario.diagnosis in findings or self.patient.has(*findings)
 
     def given(self, concept: str) -> list[tuple[float, Dose | None]]:
-        """List the doses given, with those ordered and never confirmed: they may have been."""
+        """List the doses given, with those that may have been: told of, or only ordered."""
         doses = [(fact.time_s, fact.action.dose) for fact in self.patient.done.get(concept, ())]
+        if told := self.state.earlier.get(concept):
+            doses.append((told.time_s - (told.ago_s or 0), told.dose))
         for order in (*self.state.lapsed, *self.state.orders.values()):
             by_s = order.latest.time_s + ORDER_GRACE_S
             # "Prepare" does no harm while a slow order is carried out, so it waits longer.
@@ -96,19 +99,27 @@ def blocked_by(cue: Cue, state: Procedure, clock: Clock) -> str | None:
 def shock_needs_shockable_rhythm(case: Case) -> bool:
     if not case.of("shock", "defib_charge"):
         return False
-    if case.patient.phase != "shockable" or case.too_soon("shock", CYCLE_S):
+    patient = case.patient
+    shock, charge = (patient.last_in_arrest(name) for name in ("shock", "defib_charge"))
+    rhythm = patient.last(*SHOCKABLE)
+    same_arrest = shock or "shock" not in patient.done
+    if patient.phase != "shockable" or (same_arrest and case.too_soon("shock", CYCLE_S)):
         return True
-    rhythm, shock = case.patient.last(*SHOCKABLE), case.patient.last("shock")
-    charge = case.patient.last("defib_charge")
-    if charge and (shock is None or charge.position > shock.position):
-        shock = charge  # it is about to be given, or went unheard
-    stale = rhythm is None or (shock is not None and rhythm.time_s < shock.time_s + FRESH_RHYTHM_S)
-    return case.due and stale
+    if not case.due:
+        return False
+    if rhythm is None or (shock and rhythm.time_s < shock.time_s + FRESH_RHYTHM_S):
+        return True
+    if charge is None or (shock and charge.position < shock.position):
+        return False
+    # It is charged: for a shock about to be given or gone unheard, or ahead of the rhythm check.
+    ahead = charge.position < rhythm.position and rhythm.time_s - charge.time_s <= PRECHARGE_S
+    after_its_cycle = rhythm.time_s >= charge.time_s + FRESH_RHYTHM_S
+    return not (after_its_cycle or (shock and ahead))
 
 
 @_rule
 def arrest_adrenaline_needs_arrest(case: Case) -> bool:
-    if not case.of("adrenaline") or case.patient.in_arrest:
+    if not case.of("adrenaline", "adrenaline_infusion") or case.patient.in_arrest:
         return False
     limit_mg = 0.5 if case.dose.route == "IM" else MAX_ADRENALINE_WITH_PULSE_MG
     return case.patient.phase == "rosc" or _milligrams(case.dose, unknown=1) > limit_mg

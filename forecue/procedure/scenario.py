@@ -33,6 +33,7 @@ class Treatment(Value):
     concept: ConceptId
     during: tuple[Phase, ...] = ("pulse",)
     after_doses: Count = Field(0, description="Fits once this many have been given.")
+    without: ConceptId | None = Field(None, description="Fits once this is stated to be absent.")
     dose: Dose | None = None
     how: Text = ""
     preparation_s: Seconds | None = Field(None, description="Lets the model advise it.")
@@ -57,12 +58,15 @@ class Timer(Value):
     during: tuple[Phase, ...] = ("pulse",)
     at_least: dict[ConceptId, Count] = Field({}, description="Counted since the arrest began.")
     at_most: dict[ConceptId, Count] = Field({}, description="Counted since the arrest began.")
+    needs: Concepts = Field((), description="Findings that must all be present.")
     resolved_by: Concepts = Field((), description="Stops when the last of these stated is absent.")
 
     @model_validator(mode="after")
     def _fires(self) -> Self:
         if self.prepare_s is None and self.due_s is None:
             raise ValueError("a timer needs prepare_s or due_s")
+        if self.until_s is not None and self.until_s <= max(self.prepare_s or 0, self.due_s or 0):
+            raise ValueError("until_s must come after prepare_s and due_s")
         return self
 
 
@@ -100,9 +104,18 @@ class Protocol(Value):
     def references(self) -> Iterator[tuple[Location, ConceptId]]:
         """Yield each concept that is named, with the place that names it."""
         for i, treatment in enumerate(self.treatments):
-            yield ("treatments", i), treatment.concept
+            for name in filter(None, (treatment.concept, treatment.without)):
+                yield ("treatments", i), name
         for i, t in enumerate(self.timers):
-            for name in (t.advise, *t.after, *t.met_by, *t.at_least, *t.at_most, *t.resolved_by):
+            for name in (
+                t.advise,
+                *t.after,
+                *t.met_by,
+                *t.at_least,
+                *t.at_most,
+                *t.needs,
+                *t.resolved_by,
+            ):
                 yield ("timers", i), name
         for i, ban in enumerate(self.never):
             for name in filter(None, (ban.concept, ban.finding, ban.before)):
@@ -116,6 +129,7 @@ class Exercise(Protocol):
     title: Name
     source: Name = Field(description="The guideline and its edition.")
     diagnosis: ConceptId | None = Field(None, description="Safety rules take it as present.")
+    expects_arrest: bool = Field(False, description="One word of an arrest rhythm is believed.")
     checklist: tuple[Item, ...] = Field(min_length=1)
 
     def references(self) -> Iterator[tuple[Location, ConceptId]]:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import TypeVar
 
 from forecue.procedure.events import (
@@ -18,11 +19,12 @@ from forecue.procedure.events import (
     SessionStarted,
     StepsPredicted,
 )
-from forecue.procedure.patient import Patient, patient_after
+from forecue.procedure.patient import Patient
 from forecue.procedure.scenario import Scenario
 
 # An order takes this long to carry out. Unconfirmed after that, it may have been carried out.
 ORDER_GRACE_S = 45
+MAX_LAPSED = 100
 
 AdviceKey = tuple[str, AdviceKind]
 Key = TypeVar("Key")
@@ -41,13 +43,14 @@ class Order:
 class Procedure:
     scenario: Scenario
     options: Options
+    patient: Patient
     clock_s: float = 0
     ended: bool = False
     deaf: bool = False  # the microphone is paused or unplugged
     history: tuple[ActionRecorded, ...] = ()  # the patient's facts, in time order
-    patient: Patient = field(default_factory=Patient)
     orders: Mapping[str, Order] = field(default_factory=dict)
-    lapsed: tuple[Order, ...] = ()  # never confirmed, and since ordered anew
+    lapsed: tuple[Order, ...] = ()  # the last few that were never confirmed, and ordered anew
+    earlier: Mapping[str, ActionRecorded] = field(default_factory=dict)  # doses told as history
     topic: ActionRecorded | None = None  # what "it" refers to
     allergies: frozenset[str] = frozenset()
     prediction: StepsPredicted | None = None
@@ -57,7 +60,7 @@ class Procedure:
 
 
 def begin(started: SessionStarted) -> Procedure:
-    return Procedure(started.scenario, started.options)
+    return Procedure(started.scenario, started.options, Patient(started.scenario.expects_arrest))
 
 
 def evolve(state: Procedure, event: AnyEvent) -> Procedure:
@@ -92,22 +95,27 @@ def _with_request(state: Procedure, action: ActionRecorded) -> Procedure:
     name, order = action.concept, state.orders.get(action.concept)
     if action.note == "allergy":
         return replace(state, allergies=state.allergies | {name})
-    if state.scenario.concept(name).kind == "finding":
+    kind = state.scenario.concept(name).kind
+    if kind == "finding":
         return state
+    if action.note == "earlier" and name not in state.patient.done:
+        return replace(state, earlier={**state.earlier, name: action})
     orders, lapsed = state.orders, state.lapsed
     if action.status == "ordered":
         if order and action.ordered_s is None:
             lapsed = (*lapsed, order)
         first = order.first if order and action.ordered_s is not None else action
         orders = {**orders, name: Order(first, action)}
-    elif order and action.status == "negated" and action.note == "not_yet":
-        orders = {**orders, name: Order(order.first, action)}
-    elif order and action.status in ("done", "negated") and action.time_s >= order.first.time_s:
+    elif order and action.note == "not_yet":
+        if action.time_s >= order.latest.time_s:
+            orders = {**orders, name: Order(order.first, action)}
+    elif order and action.ordered_s is not None:
         orders = _without(orders, name)
-        if action.ordered_s is None:
-            lapsed = (*lapsed, order)
-    topic = state.topic if action.status == "done" else action
-    return replace(state, orders=orders, lapsed=lapsed, topic=topic)
+    elif order and action.status in ("done", "negated") and action.time_s >= order.latest.time_s:
+        orders, lapsed = _without(orders, name), (*lapsed, order)
+    # After "checking the sugar", its value may follow.
+    topic = state.topic if action.status == "done" and kind != "measurement" else action
+    return replace(state, orders=orders, lapsed=lapsed[-MAX_LAPSED:], topic=topic)
 
 
 def _with_fact(state: Procedure, action: ActionRecorded) -> Procedure:
@@ -117,7 +125,10 @@ def _with_fact(state: Procedure, action: ActionRecorded) -> Procedure:
     # A late event takes its place in time, so that an old "VF" cannot undo a newer "ROSC".
     at = bisect_right(state.history, action.time_s, key=lambda earlier: earlier.time_s)
     history = (*state.history[:at], action, *state.history[at:])
-    patient = state.patient.after(action) if at == len(state.history) else patient_after(history)
+    if at == len(state.history):
+        patient = state.patient.after(action)
+    else:
+        patient = reduce(Patient.after, history, Patient(state.scenario.expects_arrest))
     if absent:
         return replace(state, history=history, patient=patient)
     withheld = {key: rule for key, rule in state.withheld.items() if key[0] != action.concept}

@@ -115,7 +115,8 @@ def _actions(scenario: Scenario, recorded: Iterable[ActionRecorded]) -> tuple[Ac
     open_orders: dict[str, int] = {}
     for row, event in enumerate(recorded):
         evidence, time_s = event.evidence, event.time_s
-        if event.ordered_s is not None and event.note != "not_yet":
+        closes = event.ordered_s is not None and event.note != "not_yet"
+        if closes and event.concept in open_orders:
             order = rows.pop(open_orders.pop(event.concept))
             evidence = " … ".join(filter(None, (order.evidence, evidence)))
             time_s = order.time_s if event.status == "ordered" else time_s

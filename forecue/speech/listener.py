@@ -10,9 +10,9 @@ from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from typing import Protocol, Self, TypeAlias
 
-from forecue.procedure.events import SpeechHeard
+from forecue.procedure.events import MicrophoneState, SpeechHeard
 from forecue.speech.microphone import Sound
-from forecue.speech.notices import HeardUpTo, Notice, NoticeKind
+from forecue.speech.notices import HeardUpTo, Notice
 from forecue.speech.recognizers import Recognizer
 from forecue.speech.recording import Recording
 from forecue.speech.samples import RATE, Samples, as_saved, level_db, silence
@@ -29,7 +29,7 @@ _DRIVER_PATIENCE_S = 3
 
 class SoundSource(Protocol):
     def open(self) -> None: ...
-    def read(self) -> Iterator[Sound | NoticeKind]: ...
+    def read(self) -> Iterator[Sound | MicrophoneState]: ...
     def close(self) -> None: ...
 
 
@@ -208,5 +208,5 @@ class Listener:
                     self._notify("behind")
                 was_behind = behind
 
-    def _notify(self, kind: NoticeKind) -> None:
+    def _notify(self, kind: MicrophoneState) -> None:
         self._heard.put(Notice(kind, round(self.now_s, 3)))

@@ -12,8 +12,8 @@ import av
 import numpy as np
 
 from forecue.errors import ForecueError
+from forecue.procedure.events import MicrophoneState
 from forecue.speech.devices import choose_microphone, list_microphones, portaudio
-from forecue.speech.notices import NoticeKind
 from forecue.speech.sample_clock import SampleClock
 from forecue.speech.samples import RATE, MonoConverter, Samples, level_db, silence
 
@@ -50,7 +50,7 @@ class Microphone:
         self._blocks: SimpleQueue[_Block] = SimpleQueue()
         self._converter: MonoConverter | None = None
         self._reconnecting: Thread | None = None
-        self._trouble: NoticeKind | None = None
+        self._trouble: MicrophoneState | None = None
         self._waits = 0
         self._flat = 0
 
@@ -63,7 +63,7 @@ class Microphone:
             self._reconnecting.join()
         self._disconnect()
 
-    def read(self) -> Iterator[Sound | NoticeKind]:
+    def read(self) -> Iterator[Sound | MicrophoneState]:
         """Wait a moment, and yield all that has arrived."""
         try:
             first = self._blocks.get(timeout=_WAIT_S)
@@ -113,7 +113,7 @@ class Microphone:
         with suppress(ForecueError):
             self._connect()
 
-    def _receive(self, block: _Block) -> Iterator[Sound | NoticeKind]:
+    def _receive(self, block: _Block) -> Iterator[Sound | MicrophoneState]:
         layout = "mono" if block.channels.shape[1] == 1 else "stereo"
         frame = av.AudioFrame.from_ndarray(block.channels.reshape(1, -1), "flt", layout)
         frame.sample_rate = block.rate
@@ -130,7 +130,7 @@ class Microphone:
             yield "overrun"
             yield from _gap(lost)
 
-    def _watch(self, channels: Samples) -> Iterator[NoticeKind]:
+    def _watch(self, channels: Samples) -> Iterator[MicrophoneState]:
         """A working microphone always picks up some noise. A muted one gives one value."""
         self._flat = 0 if np.ptp(channels, axis=0).any() else self._flat + 1
         if self._trouble == "unplugged" or (self._trouble and not self._flat):
@@ -140,7 +140,7 @@ class Microphone:
             self._trouble = "silent"
             yield "silent"
 
-    def _starve(self) -> Iterator[Sound | NoticeKind]:
+    def _starve(self) -> Iterator[Sound | MicrophoneState]:
         self._waits += 1
         if self._waits < _WAITS_BEFORE_REOPENING:
             return

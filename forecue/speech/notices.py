@@ -1,13 +1,10 @@
 """What a live session learns about its sound, apart from the words."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-NoticeKind = Literal[
-    "overrun", "silent", "unplugged", "restored", "paused", "resumed", "behind", "not_saved"
-]
+from forecue.procedure.events import MicrophoneState
 
-_MESSAGES: dict[NoticeKind, str] = {
+_MESSAGES: dict[MicrophoneState, str] = {
     "overrun": "Some sound was lost because the computer was busy. Close other programs.",
     "silent": "The microphone is silent. Check that it is not muted, and that forecue may use it.",
     "unplugged": "The microphone stopped. Plug it in again; the session goes on.",
@@ -23,7 +20,7 @@ _MESSAGES: dict[NoticeKind, str] = {
 class Notice:
     """A change in how well the room is heard, at a time on the session's clock."""
 
-    kind: NoticeKind
+    kind: MicrophoneState
     time_s: float
 
     @property

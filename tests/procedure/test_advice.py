@@ -88,6 +88,19 @@ def test_a_false_alarm_of_vf_leaves_no_arrest_behind():
     assert (room.state.patient.phase, room.state.standing) == ("pulse", {})
 
 
+def test_one_word_of_an_unexpected_arrest_only_asks_for_a_pulse_check():
+    room = Room("opioid-overdose").hear("It's asystole.", at=10).wait(300)
+    assert [(a.concept, a.kind) for a in room.summary.advisories] == [("pulse_check", "due")]
+    assert room.state.patient.phase == "pulse"
+
+
+@pytest.mark.parametrize("second", ["There's no pulse.", "Starting CPR.", "Now it's PEA."])
+def test_a_second_sign_bears_an_unexpected_arrest_out(second):
+    room = Room("opioid-overdose").hear("It's asystole.", at=10).hear(second, at=18)
+    assert room.state.patient.phase == "non_shockable"
+    assert room.standing("adrenaline") == {"prepare"}
+
+
 def test_nothing_is_advised_after_the_end_but_actions_are_kept():
     room = Room().apply(SessionEnded(time_s=5)).report("vf", 10).wait(100)
     assert (room.summary.advisories, room.done("vf")) == ((), [10])

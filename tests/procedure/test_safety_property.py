@@ -81,6 +81,7 @@ def test_nothing_forbidden_ever_stands(pack, moves):
             room.wait(at)
         assert_safe(room)
         assert_safe(room.predict(**prediction))
+    assert len(room.summary.done) == sum(len(facts) for facts in room.state.patient.done.values())
 
 
 def assert_safe(room):
@@ -125,7 +126,9 @@ def check(advisory, done, recorded, room):
 
     if name in ("shock", "defib_charge"):
         assert may_be_vf, "1"
-        assert not due or (since("shock") >= 120 and rhythm in ("vf", "shockable")), "1"
+        # Within two minutes, a second shock is right only in a new arrest.
+        assert not due or since("shock") >= 120 or denied or count("rosc"), "1"
+        assert not due or (rhythm in ("vf", "shockable")), "1"
     if room.scenario.concept(name).kind == "drug":
         assert all((given.amount, given.unit, given.route)), "3"
         assert f"{given.amount:g} {given.unit} {given.route}" in advisory.text, "3"

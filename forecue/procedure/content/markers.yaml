@@ -58,7 +58,7 @@ prepare: [^ have the|a|an|some|another, go and get, get ... together, unopened,
   dial in, kit|tray|equipment|cylinder|supplies, for the transfer, i|we will need|want,
   going to need|want, wait for my, on my word|say|mark, sit tight, you are next|up, to keep]
 
-done: [in progress, under way, underway, ongoing, is|are continuous, going, flowing, misting,
+done: [we gave|did|shocked, in progress, under way, underway, ongoing, is|are continuous, going, flowing, misting,
   achieved, went in|into|through (at), gone in|into|through|out|up, ^ did a|an|another,
   had another listen|look|feel, is|has (just) gone $, on board, having,
   had a (quick|good) listen|look|feel, came|come back|up|down, is|are back, reads, reading, shows,
@@ -71,13 +71,14 @@ in_place: [in, on, is|are|all|both|now|and (all|both|now|back|nearly) in|on|up|t
   is|are good, in place|situ|position, wide open, is|are open, call is|has (gone) out]
 # and these only before it.
 state: [i|we have|am|are, that|this|there|it|here is, he|she|patient is|has, i|we]
-just: [just, now, as we speak, second|seconds|moment|moments ago, from me]
+just: [just, another, now, as we speak, second|seconds|moment|moments ago, from me]
 # It may be on the timeline already.
-recap: [has|have (already|only|also) had, he|she is (already|only|also) had,
+recap: [we gave|did|shocked, went into, has|have (already|only|also) had, he|she is (already|only|also) had,
   <n> shocks|doses|rounds, we have (only|already) given|done|delivered <n>, already,
   that|it|this was, went in at, still, was|were given|delivered|started|done, for the record]
 
-not: [^ did|could|can|is|are|was|has|does|should|would not, no call for, no (need), no need to|for,
+not: [converted|shocked|got him|her out of,
+  ^ did|could|can|is|are|was|has|does|should|would not, no call for, no (need), no need to|for,
   no longer, not, never, nobody, none, nothing, neither, nor, without, yet to,
   is|are|come|now out of, unable to, failed to, negative for, instead of, rather than, ruled out,
   lost|missed, pulled ~ iv|line|cannula|tube out, too early|soon|late for|to, no point]
@@ -102,12 +103,12 @@ ask: [what|why|how|who|where|which|whose, at what,
   have|do (not) i|we|you|they, do steroids|antihistamines|fluids,
   do the|his|her|these ... need|go|look|work|have|feel|sound]
 # A condition makes its whole sentence hypothetical,
-if: [if, unless, whether, suppos*, assuming, provided, otherwise, in the event, as long as]
+if: [if, to summarise|summarize|recap, in summary, unless, whether, suppos*, assuming, provided, otherwise, in the event, as long as]
 # and a time or a purpose makes its own clause so.
 when: [when|whenever, once, until|till|til, before, after, since, in case, as soon as, ahead of,
   despite, during, between, because of, due to]
 since: [since, despite, before, because of, due to, until]
-maybe: [might|may|maybe|perhaps|possibl*|potential*, could|would,
+maybe: [is (not) for cpr|resus*, might|may|maybe|perhaps|possibl*|potential*, could|would,
   can cause|give|lead|make|be|go|turn|end|drop|help|do, consider*, think*|thought|talk* about|of,
   wonder*, risk|chance|danger of|for, watch* (out) for, look* out for, worried|concerned,
   not sure|certain, do not know, option*, plan is|has|says, role, rule out, query, expect*,
@@ -116,7 +117,9 @@ maybe: [might|may|maybe|perhaps|possibl*|potential*, could|would,
   works|lasts|wears|takes, remember, remind*, let me know, in theory,
   someone|people|patients with|on|who, tends|tended, heading for|towards|into]
 
-past: [previous*|prior|formerly, history, yesterday|overnight|earlier|preop*|historically, ago,
+past: [initial*|original*|presenting, post vf|cardiac|arrest|rosc|pea,
+  did|had|was|were ... for <n> minutes,
+  previous*|prior|formerly, history, yesterday|overnight|earlier|preop*|historically, ago,
   used to, minutes|hours|days|weeks|months|years back,
   last time|night|week|month|year|admission|visit|shift|weekend|reaction|episode|arrest,
   in the summer|winter|spring|autumn|fall,
@@ -137,8 +140,14 @@ habit: [at home, usually|normally|regularly|often|sometimes|daily|nightly|always
   inhaler for, every day|morning|night|summer|week, home oxygen|med*|list|neb*,
   on his|her chart|list,
   for (his|her) asthma|copd|af|diabetes|eczema|arthritis|allergies|hay|hayfever]
-allergy: [allergic to, allergy, reaction|reacting|reacted|anaphylaxis|intolerant|sensitive to,
-  triggered by, is|was|be the trigger|culprit, rash|hives with|from]
+# Before a drug, or a list of them,
+allergy: [allergic|allergy|allergies|anaphylaxis|intolerant|sensitive|reacting|reacted to,
+  a|allergic|anaphylactic|bad|severe reaction to, ^ (known|drug) allergy|allergies, triggered by,
+  allergy|allergies is|are|include*, rash|hives with|from]
+# straight after one,
+trigger: [allergy, is|was|be the trigger|culprit, is contraindicated]
+# and straight before one that must not be given at all.
+barred: [can|must not have]
 
 # These mean nothing, and hide the markers inside them.
 nothing: [no change|problem|worries|doubt|wait|different|better|improvement|response|good|effect,

@@ -10,7 +10,7 @@ from forecue.procedure.recognition.spotting import Spot
 from forecue.procedure.recognition.words import MARKS, NUMBER, PAUSE, QUESTION, Word
 
 # "If it's VF" is a condition, and "we'll shock" hangs on it.
-Mood = Literal["real", "asked", "condition", "hangs", "past"]
+Mood = Literal["real", "asked", "condition", "hangs", "past", "allergies"]
 Mark = Match[Marker]
 Span = TypeVar("Span", Mark, Spot)
 
@@ -62,7 +62,7 @@ _FINISHING = frozenset((Marker.DONE, Marker.IN_PLACE, Marker.PREPARE, Marker.UNW
 _DENYING = frozenset((Marker.NOT, Marker.REFUSE, Marker.PREPARE))
 _TRAILING = frozenset((Marker.IN_PLACE, Marker.WHEN))
 _OVERLAID = frozenset(
-    (Marker.ASK, Marker.NOT_YET, Marker.SINCE, Marker.PLEASE)
+    (Marker.ASK, Marker.NOT_YET, Marker.SINCE, Marker.PLEASE, Marker.BARRED, Marker.TRIGGER)
 )  # these hide no other marker
 _AFTER_NOUNS = frozenset("is has was given done delivered running going started".split())
 _INTERJECTIONS = frozenset("ok okay right now well yes yeah sorry hey oh and so but then".split())
@@ -85,6 +85,9 @@ class Clause:
 
     def has(self, *wanted: Marker, start: int = 0, end: float = float("inf")) -> bool:
         return any(m.meaning in wanted and start <= m.start < end for m in self.marks)
+
+    def has_number(self) -> bool:
+        return any(word.text == NUMBER for word in self.words)
 
     def opens_with(self, *wanted: Marker) -> bool:
         lead = next((i for i, w in enumerate(self.words) if w.text not in _INTERJECTIONS), 0)

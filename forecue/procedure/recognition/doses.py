@@ -1,10 +1,11 @@
 """Reads the dose, or the measured value, that is spoken with a concept."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from forecue.procedure.recognition.numbers import UNITS
 from forecue.procedure.recognition.words import NUMBER, Word
-from forecue.procedure.values import Dose, Route
+from forecue.procedure.values import MAX_SESSION_S, Dose, Route
 
 _SPELLINGS: dict[Route, str] = {
     "IV": "iv intravenous intravenously",
@@ -20,6 +21,7 @@ _COUNTED = frozenset(
     "more shock shocks".split()
 )
 _NOT_AMOUNTS_AFTER = frozenset(("at", "number", "in", "d", "dee", "over", "bed", "round"))
+_TIMES = frozenset("o oclock am pm minute minutes hour hours".split())
 _ORDINALS = "first second third fourth fifth sixth seventh eighth".split()
 _TALK_OF_DOSES = frozenset(
     "of dose doses amp amps ampoule bolus push same again percent via by per kilo half and or "
@@ -51,5 +53,19 @@ def read_nth(before: Sequence[str], after: Sequence[Word]) -> int | None:
     return next((_ORDINALS.index(text) + 1 for text in before[-3:] if text in _ORDINALS), None)
 
 
-def read_value(said: Sequence[Word]) -> float | None:
-    return next((word.value for word in said if word.value is not None), None)
+def read_value(said: Sequence[Word]) -> tuple[float, str] | None:
+    """Read a measured value with the word after it: the 7 of "up from 2 to 7", and no time."""
+    texts = ["", *(word.text for word in said), ""]
+    for at, word in enumerate(said):
+        before, after = texts[at], texts[at + 2]
+        if word.value is not None and before != "from" and after not in _TIMES:
+            # A mean pressure is normal at values where a systolic is low.
+            return None if "map" in texts[: at + 1] else (word.value, after)
+    return None
+
+
+def read_ago(said: Sequence[Word]) -> float:
+    """Read "two minutes ago" as seconds. A time that is not given may be as little as none."""
+    pairs = pairwise(said)
+    minutes = (word.value for word, unit in pairs if unit.text in ("minute", "minutes"))
+    return min(60 * (next(minutes, None) or 0), MAX_SESSION_S)

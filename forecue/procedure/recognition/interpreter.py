@@ -9,7 +9,7 @@ from math import inf
 from forecue.procedure.concepts import Concept
 from forecue.procedure.events import ActionReported, InputUnderstood, Mention, SpeechHeard
 from forecue.procedure.recognition.clauses import Clause, clauses
-from forecue.procedure.recognition.doses import read_dose, read_nth, read_value
+from forecue.procedure.recognition.doses import read_ago, read_dose, read_nth, read_value
 from forecue.procedure.recognition.moods import moods
 from forecue.procedure.recognition.replies import misheard_subject, reply_in
 from forecue.procedure.recognition.spotting import Spotter
@@ -18,6 +18,7 @@ from forecue.procedure.recognition.words import Word, words
 from forecue.procedure.scenario import Scenario
 
 LEAST_LIKENESS = 50
+_ENDING = re.compile(r"(.+) (?:end|ends|ended|off)")  # the label "CPR end"
 
 
 class Interpreter:
@@ -47,12 +48,13 @@ class Interpreter:
         mentions = self._mentions(parts) or tuple(self._unsure(plain))
         if mentions and reply in ("dose", "measured"):
             reply, clause = None, None
+        value = read_value(clause.words) if clause else None
         return InputUnderstood(
             time_s=event.time_s,
             evidence=event.text,
             mentions=mentions,
             reply=reply,
-            value=read_value(clause.words) if clause else None,
+            value=value[0] if value else None,
         )
 
     def mentions(self, text: str) -> tuple[Mention, ...]:
@@ -94,6 +96,8 @@ class Interpreter:
     def _reported(self, event: ActionReported) -> tuple[Mention, ...]:
         """Read a label such as ``Give epi`` or ``attach_defib_pads``. An unknown one is kept."""
         label = _spaced(event.concept)
+        if label not in self._by_label and (ended := _ENDING.fullmatch(label)):
+            label = f"stop {ended[1]}"
         named = () if label in self._by_label else self.mentions(label)
         return tuple(
             Mention(
@@ -126,17 +130,24 @@ def _yielded(verdict: Verdict) -> Iterator[Mention]:
     spot, status = verdict.spot, verdict.status
     concept = spot.concept
     said, at = _own_words(verdict)
-    dose = read_dose(said, at) if concept.kind == "drug" and status != "mentioned" else None
+    earlier = verdict.note == "earlier"
+    dosed = concept.kind == "drug" and (status != "mentioned" or earlier)
     counted = status == "done" and (concept.kind == "drug" or spot.name == "shock")
     before, after = [word.text for word in said[:at]], said[at + spot.end - spot.start :]
-    nth = read_nth(before, after) if counted else None
-    yield Mention(concept=spot.name, status=status, dose=dose, note=verdict.note, nth=nth)
+    yield Mention(
+        concept=spot.name,
+        status=status,
+        dose=read_dose(said, at) if dosed else None,
+        note=verdict.note,
+        nth=read_nth(before, after) if counted else None,
+        ago_s=read_ago(said) if earlier else None,
+    )
     for name in concept.implies:
         # A pulse that is there has been checked, as much as one that is not.
         found = concept.kind == "finding" and spot.form == "absent" and status == "negated"
         yield Mention(concept=name, status="done" if found else status)
-    if concept.reading and status == "done" and (value := read_value(said[at:])) is not None:
-        yield Mention(concept=concept.reading.finding, status=concept.reading.status(value))
+    if concept.reading and status == "done" and (value := read_value(said[at:])):
+        yield Mention(concept=concept.reading.finding, status=concept.reading.status(*value))
 
 
 def _own_words(verdict: Verdict) -> tuple[list[Word], int]:

@@ -37,6 +37,8 @@ class Marker(StrEnum):
     PAST = auto()
     HABIT = auto()
     ALLERGY = auto()
+    TRIGGER = auto()
+    BARRED = auto()
     NOTHING = auto()
     VERBS = auto()
 

@@ -16,6 +16,8 @@ def moods(clauses: Sequence[Clause]) -> Iterator[Mood]:
                 yield "condition"
             elif asked:
                 yield "asked"
+            elif _lists_allergies(sentence, i):
+                yield "allergies"
             elif _hangs(sentence, i):
                 yield "hangs"
             else:
@@ -51,6 +53,16 @@ def _opens_question(clause: Clause) -> bool:
         return False
     # "Pads are on and are connected" leaves its subject out; it asks nothing.
     return clause.link != "and" or clause.question_mark
+
+
+def _lists_allergies(sentence: Sequence[Clause], i: int) -> bool:
+    """Whether a clause goes on with a list such as "allergic to penicillin, latex and…"."""
+    for clause, before in zip(sentence[i:0:-1], sentence[:i][::-1], strict=True):
+        if clause.marks or clause.link not in (PAUSE, "and", "or") or clause.has_number():
+            break
+        if before.has(Marker.ALLERGY):
+            return not before.has(Marker.NOT)
+    return False
 
 
 def _hangs(sentence: Sequence[Clause], i: int) -> bool:

@@ -26,6 +26,7 @@ _PHRASES: dict[Reply, list[str]] = {
         "^ (gone|going|went) in|given|running at|with|wide",
     ],
     "done": [f"^ {_DONE} $"],
+    "cancel": ["^ (actually|no) cancel|scratch|belay $", "^ hold off $", "^ do not give $"],
     "give": ["^ give|start|run (him|in) (please) $", "^ go ahead (give|with) $"],
 }
 _PRONOUNS = frozenset(("it", "them", "they", "both"))

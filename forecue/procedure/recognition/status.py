@@ -7,6 +7,7 @@ from itertools import takewhile
 from forecue.procedure.events import Note
 from forecue.procedure.recognition.clauses import Clause, Mark
 from forecue.procedure.recognition.markers import Marker
+from forecue.procedure.recognition.notes import is_allergy, note_on
 from forecue.procedure.recognition.phrases import FILLERS
 from forecue.procedure.recognition.shapes import status_by_shape
 from forecue.procedure.recognition.spotting import Spot
@@ -20,6 +21,7 @@ _NOT_COMMANDED_AFTER = frozenset(
 )
 _ONLY_ABOUT = frozenset("for of about from against versus than cause causes".split())
 _NO_EFFECT = frozenset("working work worked helping help helped doing touching kicked".split())
+_ENDED = frozenset("gone terminated converted broken stopped settled over".split())
 _GIVING = frozenset(("give", "push", "start", "run"))
 
 
@@ -39,7 +41,7 @@ def verdicts(clauses: Sequence[Clause]) -> Iterator[Verdict]:
         for spot in clause.spots:
             said = _Said(spot, clause, tail, clauses[i - 1] if i else None)
             status = said.marked() or said.unmarked(last)
-            last = Verdict(spot, clause, tail, status, said.note(status))
+            last = Verdict(spot, clause, tail, status, note_on(spot, clause, tail, status))
             yield last
 
 
@@ -57,7 +59,9 @@ class _Said:
         concept = self.spot.concept
         if concept.by_saying and self.spot.form == "stated":
             return "done"
-        if self.clause.mood in ("asked", "condition") or self._allergic():
+        if concept.lasting and self.clause.has(Marker.SINCE):  # "because of his transplant"
+            return "done"
+        if self.clause.mood in ("asked", "condition") or is_allergy(self.spot, self.clause):
             return "mentioned"
         denied, asked_for = self._denied(), self._asked_for()
         prepared = concept.kind != "finding" and self._prepared()
@@ -106,38 +110,33 @@ class _Said:
                 return last.status
         return shape
 
-    def note(self, status: Status) -> Note | None:
-        clause = self.clause
-        if self._allergic() and self.clause.mood != "asked":
-            return "allergy"
-        if status == "negated" and clause.has(Marker.NOT_YET) and not clause.has(Marker.COMMAND):
-            return "not_yet"
-        recap = clause.has(Marker.RECAP) and not clause.has(Marker.JUST)
-        if self.spot.concept.kind == "measurement":
-            recap = any(word.text == "was" for word in clause.words)
-        repeatable = self.spot.concept.kind != "finding"
-        return "recap" if status == "done" and recap and repeatable else None
-
     def _before(self, *wanted: Marker) -> bool:
         return self.clause.has(*wanted, end=self.spot.end)
 
     def _after(self, *wanted: Marker) -> bool:
         return self.clause.has(*wanted, start=self.spot.start + 1)
 
-    def _allergic(self) -> bool:
-        reacts = self.clause.has(Marker.ALLERGY) and not self.clause.has(Marker.NOT)
-        return reacts and self.spot.concept.kind == "drug" and not self._asked_for()
-
     def _finding(self, asked_for: bool) -> Status:
         at = self.spot.start - 1
         while self.clause.text(at) in FILLERS:
             at -= 1
-        about = self.clause.text(at) in _ONLY_ABOUT and not self._before(Marker.STATE)
+        before, after = self.clause.text(at), self.clause.words[self.spot.end - self.clause.start :]
+        if _ENDED.intersection(word.text for word in after[:2]) and self.spot.form == "phrases":
+            return "negated"
+        about = before in _ONLY_ABOUT and not (before == "of" and self._before(Marker.STATE))
+        about |= self.spot.form == "phrases" and self._was()
         foreseen = self._before(Marker.PREPARE, Marker.INTENT) or self.clause.has(Marker.LATER)
         told = self.spot.form == "stated" and not self._before(Marker.REQUEST)
         if about or foreseen or (asked_for and not told):
             return "mentioned"
         return "negated" if self.spot.form == "absent" else "done"
+
+    def _was(self) -> bool:
+        """Whether it is told in the past tense: "the rhythm was asystole"."""
+        earlier = self.clause.words[: self.spot.start - self.clause.start]
+        return any(w.text in ("was", "were", "had") for w in earlier) and not self._before(
+            Marker.JUST
+        )
 
     def _action(self, asked_for: bool, prepared: bool) -> Status | None:
         spot, clause = self.spot, self.clause
@@ -251,8 +250,7 @@ class _Said:
             return True
         if self.spot.concept.kind != "drug":
             return self._before(Marker.STATE)
-        dosed = any(word.text == NUMBER for word in self.clause.words)
-        return opener == "that" and dosed
+        return opener == "that" and self.clause.has_number()
 
 
 def _ends_in_place(later: Clause) -> bool:

@@ -11,6 +11,8 @@ treatments:
     during: [arrest, shockable, non_shockable]
     how: without pausing CPR
     preparation_s: 30
+  - concept: pulse_check
+    during: [pulse, rosc]
   - concept: rhythm_check
     during: [arrest, shockable, non_shockable]
     how:
@@ -41,6 +43,13 @@ treatments:
 
 # A drug is first advised as "prepare". It falls due a little later, if nobody has ordered it.
 timers:
+  - advise: pulse_check
+    why: an arrest rhythm was heard, and no other sign of arrest
+    during: [pulse, rosc]
+    after: [vf, shockable, asystole, pea]
+    met_by: [rosc]
+    due_s: 5
+    until_s: 60
   - advise: compressions
     why: the patient is in cardiac arrest
     during: [arrest, shockable, non_shockable]
@@ -72,9 +81,15 @@ timers:
     due_s: 15
     until_s: 180
   - advise: rhythm_check
+    why: the pads are on, and the rhythm is not known
+    during: [arrest]
+    after: [pads]
+    due_s: 20
+    until_s: 120
+  - advise: rhythm_check
     why: two minutes of CPR have passed
-    during: [shockable, non_shockable]
-    after: [shock, asystole, pea, non_shockable]
+    during: [arrest, shockable, non_shockable]
+    after: [shock, asystole, pea, non_shockable, organised_rhythm]
     met_by: [vf, shockable, pulse_check]
     due_s: 120
     until_s: 180
@@ -101,7 +116,7 @@ timers:
   - advise: adrenaline
     why: the rhythm is not shockable
     during: [non_shockable]
-    after: [asystole, pea, non_shockable]
+    after: [asystole, pea, non_shockable, organised_rhythm]
     restart: false
     at_most: {adrenaline: 0}
     prepare_s: 0

@@ -56,6 +56,7 @@ treatments:
     how: 0.5 mL of 1 mg/mL, into the thigh
     preparation_s: 45
   - concept: fluids
+    during: [pulse, rosc]
     dose: {amount: {aha: 1000, erc: 500}, unit: mL, route: IV}
     how: rapidly
     preparation_s: 60
@@ -87,14 +88,35 @@ timers:
     prepare_s: 220
     until_s: 900
   - advise: adrenaline
-    why: airway, breathing or circulation problems persist after the last dose
-    after: [hypotension, wheeze, swelling]
+    why: it is repeated after 5 minutes while the blood pressure is low
+    after: [adrenaline]
+    needs: [hypotension]
+    prepare_s: 220
+    until_s: 900
+  - advise: adrenaline
+    why: the blood pressure is still low after the last dose
+    after: [hypotension]
+    needs: [hypotension]
     at_least: {adrenaline: 1}
-    resolved_by: [hypotension, wheeze, swelling]
     due_s: 20
-    until_s: 300
+    until_s: 120
+  - advise: adrenaline
+    why: the wheeze persists after the last dose
+    after: [wheeze]
+    needs: [wheeze]
+    at_least: {adrenaline: 1}
+    due_s: 20
+    until_s: 120
+  - advise: adrenaline
+    why: the airway is still swollen after the last dose
+    after: [swelling]
+    needs: [swelling]
+    at_least: {adrenaline: 1}
+    due_s: 20
+    until_s: 120
   - advise: fluids
     why: the blood pressure is low
+    during: [pulse, rosc]
     after: [hypotension]
     restart: false
     at_least: {adrenaline: 1}

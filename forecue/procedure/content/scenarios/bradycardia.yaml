@@ -5,17 +5,19 @@ source:
   aha: AHA Adult Bradycardia and Cardiac Arrest Algorithms, 2020
   erc: ERC / Resuscitation Council UK Adult Advanced Life Support, 2021
 include: [arrest]
+expects_arrest: true
 
 concepts:
   high_grade_block:
     label: high-grade heart block
     kind: finding
-    phrases: [broad|wide complex ... block]
+    phrases: [broad|wide complex ... block, block with broad|wide complex*|qrs]
 
 checklist:
   - {concept: history, text: Asks what happened}
   - {concept: responsiveness, text: Checks the level of consciousness}
   - {concept: monitor, text: Attaches the monitor}
+  - {concept: heart_rate, text: Reads the heart rate}
   - {concept: bradycardia, text: Declares bradycardia}
   - {concept: saturation, text: Measures the oxygen saturation}
   - {concept: oxygen, text: Gives oxygen}
@@ -80,10 +82,21 @@ timers:
   - advise: atropine
     why: bradycardia with a low blood pressure
     after: [bradycardia, hypotension]
-    at_least: {bradycardia: 1, hypotension: 1}
-    at_most: {atropine: 0, pacing: 0}
-    resolved_by: [bradycardia, slow_pulse, hypotension]
+    needs: [bradycardia, hypotension]
+    at_most: {pacing: 0}
+    resolved_by: [bradycardia, slow_pulse]
+    prepare_s: 0
     due_s: 20
+    until_s: 330
+  - advise: atropine
+    why: a slow heart rate with a low blood pressure
+    after: [slow_pulse, hypotension]
+    needs: [slow_pulse, hypotension]
+    at_most: {pacing: 0}
+    resolved_by: [bradycardia, slow_pulse]
+    prepare_s: 0
+    due_s: 20
+    until_s: 330
   - advise: atropine
     why: it is repeated every 3 to 5 minutes while the bradycardia persists
     after: [atropine]
@@ -97,6 +110,11 @@ timers:
     at_least: {atropine: 2}
     resolved_by: [bradycardia, slow_pulse, hypotension]
     prepare_s: 30
+  - advise: pacing
+    why: atropine is unreliable here
+    after: [transplant, high_grade_block]
+    resolved_by: [bradycardia, slow_pulse]
+    prepare_s: 0
   - advise: blood_pressure
     why: it decides whether the bradycardia needs treating
     after: [bradycardia]

@@ -5,6 +5,7 @@ source:
   aha: AHA Adult Cardiac Arrest Algorithm, 2020
   erc: ERC / Resuscitation Council UK Adult Advanced Life Support, 2021
 include: [arrest]
+expects_arrest: true
 
 checklist:
   - {concept: responsiveness, text: Checks for a response}

@@ -50,6 +50,12 @@ checklist:
 
 treatments:
   - concept: glucose
+    without: unresponsive
+    dose: {amount: 15, unit: g, route: oral}
+    how: if the patient can swallow
+    interval_s: 300
+  - concept: glucose
+    during: [pulse, rosc]
     dose: {amount: {aha: 25, erc: 20}, unit: g, route: IV}
     how:
       aha: as 50 mL of 50%
@@ -67,6 +73,7 @@ timers:
     due_s: 30
   - advise: glucose
     why: the blood glucose is low
+    during: [pulse, rosc]
     after: [hypoglycaemia]
     resolved_by: [hypoglycaemia]
     at_most: {glucose: 0}

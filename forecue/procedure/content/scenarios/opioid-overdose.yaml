@@ -47,6 +47,7 @@ checklist:
 
 treatments:
   - concept: naloxone
+    during: [pulse, rosc]
     dose:
       aha: {amount: 0.1, unit: mg, route: IV}
       erc: {amount: 100, unit: micrograms, route: IV}
@@ -82,6 +83,7 @@ timers:
     prepare_s: 0
   - advise: naloxone
     why: breathing is still inadequate
+    during: [pulse, rosc]
     after: [slow_breathing, apnoea]
     restart: false
     resolved_by: [slow_breathing, apnoea]

@@ -13,6 +13,7 @@ no_pulse:
     - absent (central|carotid|femoral) pulse|pulses
     - pulse|carotid|femoral is not palpable|there|present
     - i can not feel anything|1 $
+    - nothing at|on the carotid|femoral|neck
   absent:
     - has|have|got|is|feel|felt|feeling|with a (strong|good|weak|faint|thready|bounding|palpable|slow|fast) (central|carotid|femoral|radial) pulse
     - strong|good|weak|faint|thready|bounding|palpable (central|carotid|femoral|radial) pulse|pulses
@@ -21,9 +22,14 @@ no_pulse:
     - pulse|pulses|carotid|femoral|radial (is|are) present|palpable|there|strong|weak|thready|bounding|faint|good|felt
     - got|have|has|feel a strong|good|weak|faint|thready|bounding carotid|femoral|radial
     - ^ strong|good|weak|faint|thready|bounding carotid|femoral|radial
-    - has|got an output
     - got|have|feel ephemeral pulse
     - carotid|femoral|radial (pulse) is back
+    - pulse|pulses is|are back
+    - got|have|has (an) output|pulses
+    - positive pulse|pulses
+    - pulse is|of (only) <20-250>
+    - ^ signs of life
+    - has|have|got|showing signs of life
   decoys:
     - no pulse check*|ox|oximeter|oximetry
     - pulse ox|oximeter|oximetry
@@ -33,6 +39,7 @@ no_pulse:
     - pulse|pulses in ~ foot|feet|leg|arm|wrist
     - not feel|check* for
     - carotid|femoral line|access
+    - carotid|femoral ... with|during|from compressions|cpr
 
 cardiac_arrest:
   label: cardiac arrest
@@ -44,10 +51,11 @@ cardiac_arrest:
     - he|she|patient is|has (just) (re) arrested|arresting|coding|coded|rearrested
     - is|are|gone|back in|into arrest $
     - pulseless
-  stated: [lost ~ pulse|output, no signs of life, heart (has) stopped]
+  stated: [lost ~ pulse|output, no signs of life, heart (has) stopped, lost rosc]
   decoys:
     - cardiac arrest team|call|trolley|cart|box|drugs|bleep|algorithm|protocol|scenario|training
     - arrested by|for
+    - post cardiac arrest
 
 shockable:
   label: shockable rhythm
@@ -131,11 +139,15 @@ hypotension:
   label: hypotension
   kind: finding
   phrases: [hypotensi*]
+  stated: [pressure|bp is (very|really|still) low|unrecordable|tanking|crashing|dropping]
 
 hypoglycaemia:
   label: hypoglycaemia
   kind: finding
   phrases: [hypoglyc*, is|a|severe|having|another hypo $]
+  stated:
+    - sugar|sugars|glucose|bm|bgl|cbg is|are (very|really|still|critically) low
+    - meter|glucometer (just) says|reads|shows lo|low
 
 anaphylaxis:
   label: anaphylaxis recognised
@@ -166,6 +178,7 @@ transplant:
     - transplanted heart
     - transplant patient|recipient
     - had|has a transplant
+    - heart (and) lung transplant*
 
 child:
   label: the patient is a child
@@ -177,6 +190,13 @@ child:
     - <n> month|months|week|weeks old
     - patient|this|he|she is a|an child|infant|baby|toddler|kid
     - paediatric|pediatric|infant|child patient|arrest|code|case|mode
+    - the|this child|baby|infant|toddler|kid is|has|was|collapsed|stopped|needs|not
+    - neonate|newborn
+    - the|this|a little girl|boy
+    - age|aged <0-15> $
+    - <0-15> yo
+    - <n> day|days old baby|boy|girl|infant|male|female
+    - a <n> day old $
   decoys:
     - old son|daughter|grand*|niece|nephew|brother|sister|dog|cat|stent|valve|graft|ecg|ekg|scan|wound
     - his|her|has|their|my|your (a) <n> year|years|month|months old

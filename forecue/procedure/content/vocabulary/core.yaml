@@ -192,7 +192,12 @@ glucose_check:
   label: blood glucose check
   kind: measurement
   merge_s: 45
-  reading: {finding: hypoglycaemia, ranges: [[0, 4], [18, 70]]}  # mmol/L, and mg/dL
+  reading:
+    finding: hypoglycaemia
+    ranges:  # with no unit, 18 to 35 is a low mg/dL or a high mmol/L
+      aha: [[0, 4], [18, 70]]
+      erc: [[0, 4], [36, 70]]
+    by_unit: {mg: [[0, 70]], milligram: [[0, 70]], mmol: [[0, 4]], millimol: [[0, 4]]}
   phrases:
     - blood|capillary|bedside|care sugar*|shugar|glucose
     - bm|bms|cbg|bgl|bg|bsl|fsbg
@@ -393,6 +398,7 @@ iv_access:
     - for access
     - resited|site|sited|site|put* ~ drip
     - his|her iv|io
+    - cannular
   sounds: [cannula, cannulate, venflon, intraosseous]
   decoys:
     - nasal cannula*
@@ -666,7 +672,6 @@ pulse_check:
     - urine output
     - pulse of the
   stated:
-    - nothing at|on the carotid|femoral|neck
     - pulse feels|is regular|irregular|fast|slow|back
     - finger|fingers on ~ radial|carotid|femoral
     - am on the carotid|femoral
@@ -692,7 +697,8 @@ blood_pressure:
     - cycle|cycling the pressure
   stated:
     - <40-260> over|on <15-160>
-    - pressure|pressures|map|cuff is|was|of|has|says|reads|reading|shows|now|at ... <n>
+    - map is|of|at (only) <n>
+    - pressure|pressures|cuff is|was|of|has|says|reads|reading|shows|now|at ... <n>
     - pressure|map <n>
     - <n> systolic
     - <n> palp|palpable
@@ -780,6 +786,7 @@ pupils:
     - pupils are not reacting|reactive|equal
     - perrl|perrla|perl
     - eyes (are) (,) fixed|pinpoint
+    - are equal (and) reactive|brisk|reacting
   decoys:
     - teach*|taught|school|class|star|former|best|my ... pupils|pupil
     - pupils|pupil at|from|in ~ school|class|year|college
@@ -838,7 +845,13 @@ pea:
     - electromechanical dissociation
     - emd
   sounds: [pulseless]
-  decoys: [pea size*|soup|shoot*|green|brain, sweet|split|frozen pea, size of a pea, like a pea]
+  decoys:
+    - pea size*|soup|shoot*|green|brain
+    - sweet|split|frozen pea
+    - size of a pea
+    - like a pea
+    - pea pump|button|stays|off
+    - the pea is off|stopped|running
 
 rosc:
   label: return of circulation
@@ -856,9 +869,9 @@ rosc:
     - ross achieved|confirmed
   stated:
     - we (have) got him|her back $
-    - pulse|output is|has (come) back|returned
     - got|has|have|regained ~ pulse|output|circulation back
     - regained ~ pulse|output
+    - pulse|pulses|output is|are|has (come) back|returned
 
 bradycardia:
   label: bradycardia

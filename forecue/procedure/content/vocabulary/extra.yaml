@@ -156,6 +156,9 @@ swelling:
   merge_s: 300
   phrases: [stridor*|angio*|swelling|swollen|puffy, throat (is) closing|tight]
   decoys: [angiogra*|angioplasty|angiocath]
+  absent:
+    - swelling|stridor (is|has) (going|gone) down|better|settling|settled|gone|improving|resolved
+    - less swelling|stridor
 
 rash:
   label: rash
