@@ -43,6 +43,12 @@ def free_ports(count: int) -> list[int]:
         return [each.getsockname()[1] for each in held]
 
 
+def tethered(command: list[str], signal: str) -> list[str]:
+    """On Linux, have a server get a signal if this process dies with no time to stop it."""
+    setpriv = shutil.which("setpriv")
+    return [setpriv, "--pdeathsig", signal, *command] if setpriv else command
+
+
 def classpath() -> str:
     """Return Kafka's class path. The jars are fetched once, into the user's cache folder."""
     usual = Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
@@ -101,7 +107,7 @@ class LocalKafka:
         with log.open("wb") as output:
             # In a session of its own, so that Ctrl-C lets its clients finish first.
             self._process = subprocess.Popen(
-                java("kafka.Kafka", str(self._folder / "server.properties")),
+                tethered(java("kafka.Kafka", str(self._folder / "server.properties")), "KILL"),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

@@ -13,7 +13,7 @@ from uuid import uuid4
 
 import psycopg
 
-from scripts.local_kafka import START_S, StartError
+from scripts.local_kafka import START_S, StartError, tethered
 
 
 def programs() -> Path | None:
@@ -83,7 +83,7 @@ class LocalPostgres:
             shutil.chown(self._folder, "nobody")
         with (self._folder / "log").open("ab") as log:
             return subprocess.Popen(
-                [self._programs / program, "-D", self._folder / "data", *arguments],
+                tethered([str(self._programs / program), "-D", "data", *arguments], "QUIT"),
                 cwd=self._folder,
                 env={**os.environ, "PGPORT": "5432"},
                 stdin=subprocess.DEVNULL,
