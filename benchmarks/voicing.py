@@ -6,16 +6,15 @@ Needs ``piper-tts``, which is a tool for benchmarks and no dependency of forecue
 """
 
 import argparse
-import re
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-import pysubs2
 from huggingface_hub import hf_hub_download
 from piper import PiperVoice
 from scipy.signal import resample_poly
 
+from forecue.formats.recordings import read_recording
 from tests.speech.sounds import RATE, in_a_noisy_room, write_wav
 
 VOICES = (
@@ -46,13 +45,10 @@ def say(text, speaker):
 
 def voice_session(subtitles, snr_db=10):
     """Return the session as sound. A line starts at its cue, or when the last one has ended."""
-    # pysubs2 drops the voice tags, so they are kept by making them part of the text.
-    tagged = re.sub(r"<v ([^>]*)>", r"\1|", subtitles.read_text(encoding="utf-8"))
     speakers, pieces, length = {}, [], 0
-    for cue in pysubs2.SSAFile.from_string(tagged):
-        name, _, text = cue.plaintext.replace("\n", " ").rpartition("|")
-        line = say(text, speakers.setdefault(name, len(speakers)))
-        wait = max(cue.start * RATE // 1000 - length, int(TURN_GAP_S * RATE))
+    for cue in read_recording(subtitles):
+        line = say(cue.text, speakers.setdefault(cue.speaker, len(speakers)))
+        wait = max(int(cue.time_s * RATE) - length, int(TURN_GAP_S * RATE))
         pieces += [np.zeros(wait, np.float32), line]
         length += wait + len(line)
     spoken = np.concatenate([*pieces, np.zeros(2 * RATE, np.float32)])

@@ -41,7 +41,7 @@ class Concept(Value):
     ordered: tuple[Phrase, ...] = Field((), description="Ask for it, unaided.")
     absent: tuple[Phrase, ...] = Field((), description="Say that it is absent or not done.")
     sounds: tuple[Name, ...] = Field((), description="Rare words, also matched by their sound.")
-    hints: tuple[Name, ...] = Field((), description="Spellings to prompt the recogniser with.")
+    hints: tuple[Name, ...] = Field((), description="Terms, or sentences, to prompt Whisper with.")
     decoys: tuple[Phrase, ...] = Field((), description="Look like it, and are not.")
     implies: tuple[ConceptId, ...] = Field((), description="Named by the same words.")
     reading: Reading | None = None

@@ -20,9 +20,9 @@ TOPIC_S = 60  # how long a bare "done" or "give it" can refer back
 def confirmed(state: Procedure, heard: InputUnderstood) -> Iterator[Mention]:
     """Yield the orders that an utterance answers without naming them."""
     found = {mention.concept for mention in heard.mentions if mention.status == "done"}
-    for name, order in state.orders.items():
+    for name, asked in state.orders.items():
         shown = not found.isdisjoint(state.scenario.concept(name).shown_by)
-        if shown and heard.time_s - order.latest.time_s <= ECHO_S:
+        if shown and heard.time_s - asked.latest.time_s <= ECHO_S:
             yield Mention(concept=name, status="done")
     if heard.reply in ("given", "all_given"):
         waiting = _waiting_to_go_in(state, heard.time_s) or _drawn_up(state, heard.time_s)

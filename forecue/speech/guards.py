@@ -4,8 +4,12 @@ import re
 from collections.abc import Set
 from difflib import SequenceMatcher
 
+from jellyfish import metaphone
+from rapidfuzz import fuzz
+
 _NEGATIONS = frozenset({"no", "not", "dont", "cant", "isnt", "hasnt", "havent", "never"})
 _LEAST_LETTERS_HEARD = 0.6
+_LEAST_LIKENESS = 30
 _SHORTEST_LOOP = 3
 
 
@@ -17,7 +21,7 @@ def reconcile(prompted: str, plain: str, terms: Set[str]) -> str:
     """Merge two readings of one sound, made with and without a prompt that lists ``terms``.
 
     The prompt may respell what was heard ("extra pine" as "atropine"). It may not supply a term
-    where much less was heard, nor take a negation away.
+    where much less, or nothing like it, was heard, nor take a negation away.
     """
     ours, theirs = prompted.split(), plain.split()
     our_keys, their_keys = [letters(word) for word in ours], [letters(word) for word in theirs]
@@ -25,10 +29,16 @@ def reconcile(prompted: str, plain: str, terms: Set[str]) -> str:
     for _, a, b, c, d in SequenceMatcher(None, our_keys, their_keys, autojunk=False).get_opcodes():
         written, heard = our_keys[a:b], their_keys[c:d]
         named = "".join(word for word in written if word in terms)
-        supplied = len("".join(heard)) < _LEAST_LETTERS_HEARD * len(named)
+        too_little = len("".join(heard)) < _LEAST_LETTERS_HEARD * len(named)
+        supplied = too_little or (named and _likeness(written, heard) < _LEAST_LIKENESS)
         lost_negation = _NEGATIONS.isdisjoint(written) and not _NEGATIONS.isdisjoint(heard)
         merged += theirs[c:d] if supplied or (lost_negation and not named) else ours[a:b]
     return " ".join(merged)
+
+
+def _likeness(written: list[str], heard: list[str]) -> float:
+    one, other = "".join(written), "".join(heard)
+    return max(fuzz.ratio(one, other), fuzz.ratio(metaphone(one), metaphone(other)))
 
 
 def without_loops(text: str) -> str:

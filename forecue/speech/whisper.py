@@ -16,12 +16,9 @@ from forecue.speech.samples import RATE, Samples, silence
 from forecue.speech.whisper_decoding import GreedyDecoder, Reading
 from forecue.speech.whisper_network import WhisperNetwork
 
-# After the hints come everyday words that noise turns into others ("paths", "polls", "shot").
-# The prompt never says "shock delivered", and never ends in a list that Whisper would continue.
-_PROMPT = (
-    "In this resuscitation we use {}pads, pulse, breaths and compressions. "
-    "Say what is advised or delivered, and when you shock. Okay, let's begin."
-)
+# Whisper takes the prompt for earlier speech, so short calls in it help as much as rare words do.
+# It never says "shock delivered", and never ends in a list that Whisper would continue.
+_PROMPT = "We use {terms}. It's in. Given. Done. Delivered. {calls} Okay."
 _MOST_HINT_TOKENS = 180  # Whisper was trained on prompts of up to 223 tokens.
 
 _SHORTEST_WINDOW_S = 10
@@ -50,13 +47,14 @@ class WhisperRecognizer:
             ) from None
         except Exception as error:  # The tokenizers library raises nothing more exact.
             raise damaged(folder, "Whisper") from error
-        listed = ""
+        kept: list[str] = []
         for hint in hints:
-            if len(self._decoder.prompt(listed + hint)) <= _MOST_HINT_TOKENS:
-                listed += f"{hint}, "
-        prompt = _PROMPT.format(listed)
-        self._prompt = self._decoder.prompt(prompt)
-        self._terms = {letters(word) for word in prompt.split()}
+            if len(self._decoder.prompt(", ".join([*kept, hint]))) <= _MOST_HINT_TOKENS:
+                kept.append(hint)
+        terms = ", ".join(hint for hint in kept if not hint.endswith(".")) or "these"
+        calls = " ".join(hint for hint in kept if hint.endswith("."))
+        self._prompt = self._decoder.prompt(_PROMPT.format(terms=terms, calls=calls))
+        self._terms = {letters(word) for hint in kept for word in hint.split()}
 
     def transcribe(self, samples: Samples) -> str:
         if not samples.any():
@@ -88,7 +86,8 @@ def _is_speech(reading: Reading) -> bool:
 
 
 def _is_sure(reading: Reading) -> bool:
-    return reading.no_speech < 0.5 and reading.finished and reading.confidence > -1
+    """Below this confidence the prompt turns mumbling into its own terms ("Henry", "Benadryl")."""
+    return reading.no_speech < 0.5 and reading.finished and reading.confidence > -0.6
 
 
 def _hardware(device: Device) -> tuple[torch.device, torch.dtype]:

@@ -19,6 +19,7 @@ def read(text):
         ("three sixty", [360]),
         ("one oh six over sixty-two", [106, "over", 62]),
         ("point five", [0.5]),
+        ("point 5 I am", [0.5, "im"]),
         ("nought point oh four", [0.04]),
         ("one point nine", [1.9]),
         ("half a milligram", [0.5, "milligram"]),

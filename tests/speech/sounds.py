@@ -7,15 +7,11 @@ import numpy as np
 from scipy.io import wavfile
 from scipy.signal import lfilter, resample_poly
 
+from forecue.procedure.packs import load_bundled
 from forecue.speech.samples import RATE
 from tests.needs import program
 
-HINTS = (
-    *("adrenaline", "epinephrine", "amiodarone", "atropine", "naloxone", "Narcan", "salbutamol"),
-    *("albuterol", "lidocaine", "glucagon", "dextrose", "hydrocortisone", "chlorphenamine"),
-    *("diphenhydramine", "saline", "cannula", "asystole", "bradycardia", "anaphylaxis", "VF"),
-    *("VT", "PEA", "ROSC", "CPR", "AED", "defibrillator", "joules", "milligrams", "micrograms"),
-)
+HINTS = load_bundled("bradycardia").hints
 
 
 def silence(seconds):

@@ -13,6 +13,7 @@ TERMS = {"atropine", "amiodarone", "naloxone", "vf"}
         ("Give atropine.", "give extra pine", "Give atropine."),
         ("Still in VF.", "Still in the F.", "Still in VF."),
         ("Same dose, amiodarone.", "Same dose in.", "Same dose, in."),
+        ("Still VF.", "Still hungry.", "Still hungry."),
         ("Atropine, amiodarone, naloxone.", "Oh", "Oh"),
         ("Give atropine, amiodarone.", "Give atropine.", "Give atropine,"),
         ("Now atropine yet.", "No atropine yet.", "No atropine yet."),

@@ -35,6 +35,8 @@ def read_number(tokens: Sequence[str], at: int) -> tuple[float, int] | None:
     if first == "half" and second == "a":
         return 0.5, at + 2
     whole, end = _whole(tokens, at)
+    if _token(tokens, end) == "point" and end == at and _token(tokens, end + 1).isdecimal():
+        return float(f"0.{tokens[end + 1]}"), end + 2  # "point 5"
     digits = ""
     if _token(tokens, end) == "point":
         while (digit := _token(tokens, end + 1 + len(digits))) in _DIGITS:

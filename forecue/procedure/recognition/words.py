@@ -44,6 +44,7 @@ _REWRITES = [
         (r"'d\b", " would"),
         (r"'m\b", " am"),
         (r"(^|[.,!?] )im\b(?= (?:\w+ing|on|back|in|not|just)\b)|\bim\b(?= \w+ing\b)", r"\1i am"),
+        (r"(?<=\d) i am(?=[.,]|$)", " im"),  # "0.5 I am"
         (r"\bgonna\b", "going to"),
         (r"\bwanna\b", "want to"),
         (r"\bgimme\b", "give me"),

@@ -2,7 +2,7 @@
 
 adrenaline:
   label: adrenaline
-  hints: [adrenaline, epinephrine, epi]
+  hints: [adrenaline, epinephrine, epi, Give 0.5 mg IM.]
   kind: drug
   phrases:
     - adrenalin*
@@ -31,7 +31,7 @@ adrenaline:
 
 amiodarone:
   label: amiodarone
-  hints: [amiodarone]
+  hints: [amiodarone, amio]
   kind: drug
   phrases: [amiodarone, amio|amios|ammio|amyo|ameo|cordarone|nexterone|pacerone, ammy|amy o|oh]
   sounds: [amiodarone, cordarone, nexterone, amio]
@@ -101,7 +101,7 @@ steroid:
 
 antihistamine:
   label: chlorphenamine
-  hints: [chlorphenamine, Benadryl]
+  hints: [diphenhydramine, Benadryl]
   kind: drug
   merge_s: 600
   phrases:
@@ -242,6 +242,7 @@ glucose_check:
 
 oxygen:
   label: oxygen
+  hints: ["Non-rebreather on, 15 litres."]
   phrases:
     - oxygen
     - nonrebreath*
@@ -272,7 +273,7 @@ oxygen:
 
 bag_mask:
   label: bag-mask ventilation
-  hints: [bag-mask]
+  hints: [I'm bagging.]
   phrases:
     - bvm|ambu|ambubag|bagging|bagged|bmv
     - am boo|bu
@@ -313,7 +314,6 @@ bag_mask:
 
 intubation:
   label: intubation
-  hints: [intubate]
   inserted: true
   phrases:
     - intubat*|reintubat*
@@ -356,7 +356,7 @@ intubation:
 
 iv_access:
   label: IV access
-  hints: [cannula, IV]
+  hints: [IV cannula's in.]
   inserted: true
   merge_s: 45
   phrases:
@@ -463,7 +463,7 @@ call_help:
 
 pads:
   label: defibrillator pads
-  hints: [pads, AED]
+  hints: [Pads are on.]
   phrases:
     - pads|paddles
     - defib*|pacing|pacer|aed|fib|second|first|other|apical|sternal|anterior|posterior pad|pads
@@ -482,7 +482,7 @@ pads:
 
 defib_charge:
   label: defibrillator charge
-  hints: [charging, joules]
+  hints: [Charging.]
   merge_s: 25
   renewed_by: [shock]
   phrases: [charge|charging|charged|precharg*|recharg*]
@@ -502,7 +502,7 @@ defib_charge:
 
 shock:
   label: shock
-  hints: [shock]
+  hints: [Shock advised.]
   merge_s: 25
   renewed_by: [defib_charge]
   phrases:
@@ -545,7 +545,7 @@ shock:
 
 compressions:
   label: chest compressions
-  hints: [CPR, compressions]
+  hints: [CPR started., Compressions resumed.]
   merge_s: 604800
   renewed_by: [shock, rhythm_check, pulse_check, rescue_breaths, vf, asystole, pea, rosc]
   phrases:
@@ -614,7 +614,7 @@ pacing:
 
 rhythm_check:
   label: rhythm check
-  hints: [rhythm]
+  hints: [Checking the rhythm.]
   merge_s: 30
   renewed_by: [shock]
   phrases:
@@ -644,7 +644,7 @@ rhythm_check:
 
 pulse_check:
   label: pulse check
-  hints: [pulse]
+  hints: [No carotid pulse.]
   kind: measurement
   merge_s: 20
   phrases:
@@ -717,6 +717,7 @@ blood_pressure:
 
 auscultation:
   label: chest auscultation
+  hints: [Lungs are clear.]
   kind: measurement
   merge_s: 30
   phrases:
@@ -768,6 +769,7 @@ auscultation:
 
 pupils:
   label: pupil check
+  hints: [Pupils are equal.]
   kind: measurement
   phrases:
     - pupils|pupil|pupillary
@@ -797,7 +799,7 @@ pupils:
 
 vf:
   label: VF
-  hints: [VF]
+  hints: [Still VF.]
   kind: finding
   merge_s: 45
   renewed_by: [shock, rhythm_check, asystole, pea, rosc]
@@ -817,7 +819,7 @@ vf:
 
 asystole:
   label: asystole
-  hints: [asystole]
+  hints: [It's asystole.]
   kind: finding
   merge_s: 45
   renewed_by: [shock, rhythm_check, vf, pea, rosc]
@@ -834,7 +836,7 @@ asystole:
 
 pea:
   label: PEA
-  hints: [PEA]
+  hints: [PEA.]
   kind: finding
   merge_s: 45
   renewed_by: [shock, rhythm_check, vf, asystole, rosc]
@@ -855,7 +857,7 @@ pea:
 
 rosc:
   label: return of circulation
-  hints: [ROSC]
+  hints: [We have ROSC.]
   kind: finding
   merge_s: 604800
   renewed_by: [no_pulse, cardiac_arrest, vf, asystole, pea, compressions]
@@ -875,7 +877,6 @@ rosc:
 
 bradycardia:
   label: bradycardia
-  hints: [bradycardia]
   kind: finding
   merge_s: 120
   phrases: [bradycardi*|bradyarrhythmia, brady|bradying|braddy|bradied]
