@@ -156,8 +156,7 @@ def export(
     if empty := len(traces) - len(filled):
         tell(f"Sessions left out, since no action was done in them: {empty}")
     if output:
-        hint = ". Read it back with --read-as actions." if ".vtt" in output.name.lower() else ""
-        tell(f"Wrote {output}{hint}")
+        tell(f"Wrote {output}")
 
 
 @app.command()

@@ -13,6 +13,7 @@ from typing import Literal, TextIO
 
 from forecue.errors import FileError, ForecueError
 from forecue.formats.files import suffix_of, tidy
+from forecue.formats.subtitles import ACTIONS_HEADER
 from forecue.formats.tables import FORMULA
 from forecue.formats.xes import INSTANCE, NAME, ORIGIN, TIMESTAMP, TRANSITION
 from forecue.procedure.traces import Trace
@@ -136,7 +137,7 @@ def _date(key: str, seconds: float) -> str:
 
 
 def _write_vtt(traces: Sequence[Trace], stream: TextIO) -> None:
-    stream.write("WEBVTT\n")
+    stream.write(f"{ACTIONS_HEADER}\n")
     for step in traces[0].steps:
         start = max(step.start_s, 0)
         end = step.end_s if step.end_s and step.end_s > start else start + _CUE_S

@@ -25,10 +25,7 @@ def read_sessions(path: Path, columns: Columns, *, to_replay: bool) -> dict[str,
 def _read_entries(path: Path, columns: Columns, to_replay: bool) -> Iterable[Entry]:
     suffix = suffix_of(path)
     if suffix in SUBTITLE_SUFFIXES:
-        cues = read_subtitles(path)
-        if columns.kind == "actions":
-            return (cue._replace(action=cue.text, text="") for cue in cues)
-        return cues
+        return read_subtitles(path, columns.kind)
     if suffix == ".xes":
         from forecue.formats.xes import read_xes
 

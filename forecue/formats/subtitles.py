@@ -12,10 +12,12 @@ from itertools import pairwise
 from pathlib import Path
 
 from forecue.errors import FileError
+from forecue.formats.columns import Kind
 from forecue.formats.entries import Entry
 from forecue.formats.files import quote, read_text_lines, stem_of, suffix_of, tidy
 
 SUBTITLE_SUFFIXES = (".vtt", ".srt")
+ACTIONS_HEADER = "WEBVTT forecue actions"  # players ignore what follows the first word
 
 _TIME = r"(?:([0-9]{1,6}):)?([0-9]{1,4}):([0-5]?[0-9])(?:[.,]([0-9]{1,9}))?"
 _TIMING = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?:\s.*)?")
@@ -39,8 +41,10 @@ class _Cue:
     rows: list[str] = field(default_factory=list)
 
 
-def read_subtitles(path: Path) -> Iterator[Entry]:
+def read_subtitles(path: Path, kind: Kind | None = None) -> Iterator[Entry]:
+    """Read the cues as speech, unless ``kind`` or else the header says that they are actions."""
     lines = read_text_lines(path)
+    as_actions = kind == "actions" if kind else lines[0].strip() == ACTIONS_HEADER
     is_vtt = suffix_of(path) == ".vtt" or lines[0].startswith("WEBVTT")
     cues = _cues(path, lines, is_vtt)
     if not cues:
@@ -57,7 +61,8 @@ def read_subtitles(path: Path) -> Iterator[Entry]:
     for cue, rows in zip(cues, _new_rows(cues, is_vtt), strict=True):
         for speaker, markup in _turns(rows):
             if text := _plain(markup, is_vtt):
-                yield Entry(cue.line, session, cue.start_s, cue.end_s, text=text, actor=speaker)
+                entry = Entry(cue.line, session, cue.start_s, cue.end_s, actor=speaker)
+                yield entry._replace(action=text) if as_actions else entry._replace(text=text)
 
 
 def _blocks(lines: list[str]) -> Iterator[list[tuple[int, str]]]:

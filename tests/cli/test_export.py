@@ -22,7 +22,7 @@ def test_an_export_replays_as_the_same_actions_and_is_known_as_the_same_session(
     recording = ROOT / "tests" / "data" / "sessions" / "vf_five_shocks.vtt"
     original = as_json("replay", recording, *PACK)
     forecue("sessions", "export", original["session"][:8], "-o", tmp_path / name)
-    again = as_json("replay", tmp_path / name, *PACK, "--read-as", "actions")
+    again = as_json("replay", tmp_path / name, *PACK)
     assert done(again) == done(original)
     assert as_json("evaluate", "sessions", *PACK)["sessions"] == 1
 

@@ -8,6 +8,7 @@ from forecue.errors import FileError, ForecueError
 from forecue.formats.exports import write_table, write_traces
 from forecue.formats.files import tidy
 from forecue.formats.logs import read_traces
+from forecue.formats.recordings import Columns, read_recording
 from forecue.procedure.traces import Step, Trace
 
 reusing_tmp_path = settings(
@@ -52,7 +53,14 @@ def test_exported_subtitles_read_back_the_same(tmp_path, written):
 def test_a_step_without_an_end_is_shown_for_two_seconds():
     stream = io.StringIO()
     write_traces([Trace("a", (Step("<b>\n\nshock\x01\uffff", 3659.9996),))], stream, "vtt")
-    assert stream.getvalue() == "WEBVTT\n\n01:01:00.000 --> 01:01:02.000\n&lt;b&gt; shock\ufffd\n"
+    assert stream.getvalue().endswith("\n\n01:01:00.000 --> 01:01:02.000\n&lt;b&gt; shock\ufffd\n")
+
+
+def test_exported_subtitles_replay_as_actions_unless_speech_is_asked_for(tmp_path):
+    path = tmp_path / "drill.vtt"
+    write_traces([Trace("drill", (Step("shock", 5),))], path)
+    assert [event.concept for event in read_recording(path)] == ["shock"]
+    assert [event.text for event in read_recording(path, Columns(kind="speech"))] == ["shock"]
 
 
 def test_text_never_becomes_a_formula_and_numbers_stay_numbers():
