@@ -105,8 +105,13 @@ def test_a_cancelled_order_delays_nothing():
 
 
 def test_a_numbered_shock_counts_those_that_went_unheard():
-    room = play("0 That's VF.|10 Fourth shock delivered.")
+    room = play("0 That's VF.|10 Third shock delivered.")
     assert due(room, "amiodarone") == [30]
+
+
+def test_a_dose_that_may_have_gone_unheard_is_not_due_again_one_shock_later():
+    shocks = "|".join(f"{t} Still VF.|{t + 5} Shock delivered." for t in (155, 285, 415))
+    assert due(play(f"{VF}|{shocks}"), "adrenaline") == [180, 440]
 
 
 def test_the_first_dose_of_an_arrest_is_not_the_earlier_im_dose():

@@ -137,6 +137,22 @@ timers:
     during: [shockable]
     after: [shock]
     at_least: {shock: {aha: 2, erc: 3}}
+    at_most: {adrenaline: 0, shock: {aha: 2, erc: 3}}
+    prepare_s: 0
+    due_s: 20
+  # One shock later it is not due: a dose that went unheard would be only two minutes old.
+  - advise: adrenaline
+    why: no dose has been heard in this arrest
+    during: [shockable]
+    after: [shock]
+    at_least: {shock: {aha: 3, erc: 4}}
+    at_most: {adrenaline: 0}
+    prepare_s: 0
+  - advise: adrenaline
+    why: no dose has been heard in this arrest
+    during: [shockable]
+    after: [shock]
+    at_least: {shock: {aha: 4, erc: 5}}
     at_most: {adrenaline: 0}
     prepare_s: 0
     due_s: 20
@@ -159,7 +175,7 @@ timers:
     during: [shockable]
     after: [shock]
     at_least: {shock: 3}
-    at_most: {amiodarone: 0, lidocaine: 0}
+    at_most: {amiodarone: 0, lidocaine: 0, shock: 3}
     prepare_s: 0
     due_s: 20
   - advise: amiodarone
