@@ -2,7 +2,9 @@ import pytest
 
 from forecue.errors import ForecueError
 from forecue.procedure.packs import bundled, load_bundled, load_scenario
+from forecue.procedure.safety import RULES
 from forecue.procedure.scenario import Scenario
+from tests.needs import ROOT
 from tests.procedure.room import Room
 
 PACK = """\
@@ -123,3 +125,15 @@ def test_a_pack_that_is_missing_or_not_text_is_refused(write, tmp_path):
         load_scenario(write(b"\xff\xfei\0d\0"))
     with pytest.raises(ForecueError, match="No such file"):
         load_scenario(str(tmp_path / "absent.yml"))
+
+
+def test_the_pack_in_the_manual_is_valid(write):
+    manual = (ROOT / "docs/packs.md").read_text(encoding="utf-8")
+    pack = load_scenario(write(manual.split("```yaml\n")[1].split("```")[0]))
+    room = Room(pack).hear("Oxygen's on.", at=1).hear("She's wheezing.", at=5)
+    assert room.standing("salbutamol") == {"prepare"}
+
+
+def test_the_manual_lists_every_safety_rule():
+    manual = (ROOT / "docs/advice.md").read_text(encoding="utf-8")
+    assert [name for name in RULES if f"| `{name}` |" not in manual] == []
