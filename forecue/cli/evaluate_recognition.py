@@ -12,6 +12,7 @@ from forecue.errors import FileError, ForecueError
 
 if TYPE_CHECKING:
     from forecue.procedure.scenario import Scenario
+    from forecue.replay.collection import Skipped
     from forecue.replay.recognition import Outcome
 
 app = typer.Typer()
@@ -46,7 +47,7 @@ def recognition(
     if truth:
         if pack is None:
             raise ForecueError("Recordings need a pack. Name one with --scenario.")
-        outcomes, facts = _of_recordings(paths, truth, pack, reading, speech, tolerance)
+        outcomes, facts, skipped = _of_recordings(paths, truth, pack, reading, speech, tolerance)
         count = None
     else:
         recorded = {*AUDIO_SUFFIXES, *SUBTITLE_SUFFIXES}
@@ -61,8 +62,10 @@ def recognition(
             )
         outcomes, count = judge_utterances(line_reader(pack), lines), len(lines)
         facts = [f"{count:,} utterances", "concept and status must both be right"]
+        skipped = []
     results.deliver(
-        recognition_report(facts, outcomes, count), recognition_document(outcomes, count)
+        recognition_report(facts, outcomes, count, skipped),
+        recognition_document(outcomes, count, skipped),
     )
 
 
@@ -73,10 +76,11 @@ def _of_recordings(
     reading: FileOptions,
     speech: SpeechOptions,
     tolerance_s: float,
-) -> tuple[list["Outcome"], list[str]]:
+) -> tuple[list["Outcome"], list[str], list["Skipped"]]:
     from forecue.cli import gathering
     from forecue.formats.logs import read_traces
     from forecue.procedure.packs import vocabulary
+    from forecue.replay.collection import Skipped
     from forecue.replay.recognition import as_concepts, judge_session
 
     labelled = {trace.session: as_concepts(trace, pack) for trace in read_traces(truth)}
@@ -95,5 +99,8 @@ def _of_recordings(
         for each in found.recordings
         for outcome in judge_session(each.trace, labelled[each.name], scored, tolerance_s)
     ]
-    names = ", ".join(each.name for each in found.recordings)
-    return outcomes, [names, f"each action once, within {tolerance_s:g} s"]
+    names = [each.name for each in found.recordings]
+    unread = f"{truth.name} labels it, but no recording of this name was read"
+    skipped = [Skipped(name=name, reason=unread) for name in labelled if name not in names]
+    facts = [", ".join(names), f"each action once, within {tolerance_s:g} s"]
+    return outcomes, facts, [*found.skipped, *skipped]

@@ -53,3 +53,15 @@ def test_a_recording_is_scored_by_each_action_once_and_in_time(tmp_path):
     assert (score["hits"], score["invented"], score["missed"]) == (1, 2, 2)
     assert forecue(*command, "--tolerance", "15").json["concepts"]["shock"]["f1"] == 1
     assert "--truth" in forecue("evaluate", "recognition", tmp_path).refusal
+
+
+def test_recordings_that_were_not_scored_are_named(tmp_path):
+    for name in "one", "unlabelled":
+        (tmp_path / f"{name}.csv").write_text("start_s,text\n10,Pads are on.\n")
+    (tmp_path / "cut.vtt").write_text("WEBVTT\n\n00:00:01.000 --> 00:0")
+    truth = tmp_path / "truth.csv"
+    truth.write_text("session,action,start_s\none,pads,10\ncut,pads,1\nlost,pads,1\n")
+    command = "evaluate", "recognition", tmp_path, "--truth", truth, "-s", "bradycardia"
+    skipped = {each["name"] for each in forecue(*command, "--json").json["skipped"]}
+    assert skipped >= {"cut.vtt", "unlabelled", "lost"}
+    assert "cut.vtt" in forecue(*command).out

@@ -4,23 +4,28 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import groupby
 
+from forecue.replay.collection import Skipped
 from forecue.replay.intervals import Estimate, share
 from forecue.replay.recognition import Outcome, Score, false_done_lines
+from forecue.replay.reports.advice import left_out
 from forecue.replay.reports.charts import Intervals, plot
 from forecue.replay.reports.document import NONE, Cell, Report, Section, Table, duration, estimate
 
 
-def recognition_document(outcomes: Sequence[Outcome], lines: int | None) -> dict[str, object]:
+def recognition_document(
+    outcomes: Sequence[Outcome], lines: int | None, skipped: Sequence[Skipped]
+) -> dict[str, object]:
     return {
         **_figures(outcomes),
         "false_done_share": false_done_lines(outcomes) / lines if lines else None,
         "concepts": {name: _figures(own) for name, own in _by_concept(outcomes).items()},
         "errors": [asdict(each) for each in outcomes if each.labelled != each.recognised],
+        "skipped": [each.model_dump() for each in skipped],
     }
 
 
 def recognition_report(
-    facts: Sequence[str], outcomes: Sequence[Outcome], lines: int | None
+    facts: Sequence[str], outcomes: Sequence[Outcome], lines: int | None, skipped: Sequence[Skipped]
 ) -> Report:
     concepts = {"All": outcomes, **_by_concept(outcomes)}
     rows = [(name, *_cells(own)) for name, own in concepts.items()]
@@ -60,6 +65,7 @@ def recognition_report(
                 [Table(("Where", "Concept", "Status", "Error", "Time"), errors, words=4)],
                 in_terminal=False,
             ),
+            *left_out(skipped),
         ],
     )
 
