@@ -1,6 +1,7 @@
 """Keeping sessions apart from training: folds, and whether a new model beats an old one."""
 
 from collections.abc import Sequence
+from math import ceil
 from random import Random
 
 import numpy as np
@@ -65,8 +66,10 @@ def hold_out(
 ) -> Group:
     """Choose about ``share`` of the sessions from those not seen, leaving at least ``keep``."""
     held: Group = []
-    for group in groups(recordings, seed):
-        wanted = len(held) < share * len(recordings)
+    size = share * len(recordings)
+    # A group larger than the whole share is a last resort: it would leave little to train on.
+    for group in sorted(groups(recordings, seed), key=lambda group: max(len(group), size)):
+        wanted = len(held) < size and (not held or len(group) <= ceil(size))
         if wanted and len(recordings) - len(held) - len(group) >= keep:
             held += [] if any(map(seen.why, group)) else group
     return held

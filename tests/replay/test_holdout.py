@@ -3,8 +3,8 @@ import pytest
 
 from forecue.models.anticipator.paths import Outlook
 from forecue.procedure.traces import Step, Trace
-from forecue.replay.holdout import compare, folds
-from forecue.replay.recordings import Recording
+from forecue.replay.holdout import compare, folds, hold_out
+from forecue.replay.recordings import Recording, Seen
 
 
 def recording(name, gap_s, participant=None):
@@ -30,6 +30,14 @@ def test_a_participants_sessions_and_any_copies_share_a_fold(seed):
     ]
     dealt = [sorted(each.name for each in fold) for fold in folds(recordings, 5, seed)]
     assert sorted(dealt) == [["ann1", "ann2", "copy"], ["bo"], ["cy"]]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_participant_with_most_of_the_sessions_is_not_the_one_held_out(seed):
+    people = [*["ann"] * 9, "bo", "bo", "cy"]
+    recordings = [recording(f"s{i}", i + 1, who) for i, who in enumerate(people)]
+    held = hold_out(recordings, 0.25, Seen(), keep=2, seed=seed)
+    assert sorted(each.trace.participant for each in held) == ["bo", "bo", "cy"]
 
 
 def test_models_are_compared_by_brier_score_and_an_unknown_action_is_a_miss():
