@@ -10,12 +10,17 @@ from forecue.procedure.scenario import Scenario
 from forecue.replay import holdout
 from forecue.replay.collection import Collection, Skipped
 from forecue.replay.fitting import Fitter
+from forecue.replay.lead_times import preparation_times
 from forecue.replay.recordings import Recording, Seen
 from forecue.replay.runs import started
 from forecue.replay.shelf import Shelf
 from forecue.replay.study import Subject
 
 _CROSS_VALIDATE = "Use other sessions, or give --cross-validate."
+_OTHER_LABELS = (
+    "The model knows none of the actions that this pack prepares, so it gave no advice. "
+    "Train it with --scenario."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +36,10 @@ def with_model(found: Collection, model: Anticipator, file: Path | None) -> Pane
     """Take sessions that have been run with the model."""
     found = found.without(Seen(model).why).required(_CROSS_VALIDATE)
     subjects = [Subject(recording, model) for recording in found.recordings]
-    return Panel(subjects, f"the model {file.name}" if file else "the pack's model", found.skipped)
+    name = f"the model {file.name}" if file else "the pack's model"
+    advisable = preparation_times(started(found.recordings[0].log).scenario).keys()
+    caveats = (_OTHER_LABELS,) if advisable and advisable.isdisjoint(model.labels) else ()
+    return Panel(subjects, name, found.skipped, caveats)
 
 
 def as_stored(found: Collection, shelf: Shelf, scenario: Scenario) -> Panel:

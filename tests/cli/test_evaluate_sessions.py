@@ -126,6 +126,12 @@ def test_a_session_named_in_the_models_manifest_is_left_out(drill, tmp_path):
     assert [each["name"] for each in result["skipped"]] == ["drill2"]
 
 
+def test_a_model_that_knows_nothing_that_the_pack_prepares_is_flagged(drill, tmp_path):
+    log = write_log(tmp_path / "a.csv", drills(ORDER, 1))
+    assert not as_json(*COMMAND, log, *drill)["caveats"]
+    assert "knows none" in as_json(*COMMAND, log, "-s", "cardiac-arrest", *drill[2:])["caveats"][0]
+
+
 def test_a_rerun_counts_once_and_an_unknown_model_is_flagged(drill, tmp_path):
     log = write_log(tmp_path / "a.csv", drills(ORDER, 1))
     forecue("replay", log, "-s", "anaphylaxis")
