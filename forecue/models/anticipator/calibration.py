@@ -26,7 +26,7 @@ def caution(corpus: Corpus) -> float:
 
     A network that has seen few teams misjudges a new one more than the counts do.
     """
-    return 10 / (30 + float(corpus.weights.sum()))
+    return 5 / (30 + float(corpus.weights.sum()))
 
 
 def probabilities(scores: Floats, sequels: Floats | None, share: float, powers: Floats) -> Floats:

@@ -13,9 +13,12 @@ from forecue.models.anticipator.rates import KINDS, Rates
 
 VIEWS = 5
 _AHEAD = KINDS + BALLOTS + 2  # the cues that open the list, once for each horizon
+_GUESS = np.array(  # weights on those
+    [*[0.8 / KINDS] * KINDS, 0, *[1.4 / (BALLOTS - 1)] * (BALLOTS - 1), 0.8, 0], np.float32
+)
 _STANDING = 7
 TIMED = 6 + HORIZONS * PACED + PACED  # the cues that read the clock close the list
-CUES = HORIZONS * _AHEAD + BALLOTS + RELATIONS + 3 + _STANDING + TIMED
+CUES = HORIZONS * (_AHEAD + 2) + BALLOTS + RELATIONS + 3 + _STANDING + TIMED
 
 
 def views(histories: Histories, *, visited: bool) -> Floats:
@@ -36,9 +39,8 @@ def first_guess() -> Floats:
     They average the counts and trust the session's own habits. Starting here matters most when
     there are too few sessions to learn that.
     """
-    one = [*[0.8 / KINDS] * KINDS, 0, *[1.4 / (BALLOTS - 1)] * (BALLOTS - 1), 0.8, 0]
     weights = np.zeros((CUES, HORIZONS), np.float32)
-    weights[: HORIZONS * _AHEAD] = np.kron(np.eye(HORIZONS), one).T
+    weights[: HORIZONS * _AHEAD] = np.kron(np.eye(HORIZONS), _GUESS).T
     return weights
 
 
@@ -82,15 +84,17 @@ class Experience:
         shares = _shares(votes[:, :BALLOTS], turnout[:BALLOTS], rates)
         habits = _habits(histories)  # [HORIZONS, rows, nodes]
         repeats = habits.sum(-1, keepdims=True)
-        ahead = [
+        pieces = [
             0.5 * np.log(np.concatenate([rates, shares], axis=1) + 1e-3) + 1.5,
             np.log((habits + 0.7) / (repeats * shares[:, 0] + 0.7))[:, None],  # against others'
             (habits / (repeats + 0.5))[:, None],
         ]
+        ahead: Floats = np.concatenate(pieces, axis=1)  # [HORIZONS, _AHEAD, rows, nodes]
         unpaced = shares[:, UNPACED] + 1e-3
         paced = (votes[:, BALLOTS:] / unpaced + 1) / (turnout[BALLOTS:] + 1)
         blocks = [
-            *(block[horizon] for horizon in range(HORIZONS) for block in ahead),
+            *ahead,
+            *_consensus(ahead),
             0.4 * np.log1p(turnout[:BALLOTS]) - 0.5,
             self.precedence.read(histories),
             np.log(rates[:1, 3].sum(-1, keepdims=True)),  # low when the usual sequels are done
@@ -118,6 +122,17 @@ def _shares(votes: Floats, turnout: Floats, rates: Floats) -> Floats:
     for order in range(RECENT):
         shorter = shares[:, order] = own[:, order] + lean[:, order] * shorter
     return shares
+
+
+def _consensus(ahead: Floats) -> tuple[Floats, Floats]:
+    """Return the first guess for each candidate, and for the favourite. [HORIZONS, rows, nodes]
+
+    The scorer sees one candidate at a time, so only this tells it how strong the rivals are.
+    """
+    scores = np.einsum("c,hcrn->hrn", _GUESS, ahead)
+    odds = np.exp(np.maximum(scores - scores.max(-1, keepdims=True), -30))
+    favourite = 1 / odds.sum(-1, keepdims=True)
+    return 2 * odds * favourite, 2 * favourite - 1
 
 
 def _habits(histories: Histories) -> Floats:

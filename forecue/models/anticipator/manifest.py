@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
-FORMAT = 3  # raise it with any change to the settings, the cues or the arrays
+FORMAT = 4  # raise it with any change to the settings, the cues or the arrays
 
 
 class AnticipatorSettings(BaseModel):
@@ -34,6 +34,7 @@ class AnticipatorSettings(BaseModel):
 
     # Beyond the paper.
     scorer: int = Field(default=24, ge=0)  # hidden units that weigh the cues; 0 is the paper's head
+    refit: float = Field(default=1.2, ge=0)  # a rerun on all sessions; 1 is as many updates
     visited: bool = True  # False shows the head the current node alone
     paths: int = Field(default=4, ge=1)  # continuations followed; 1 is the paper's recursion
     unheard: float = Field(default=0.03, ge=0, lt=1)  # weight of histories with steps taken out
@@ -43,7 +44,7 @@ class AnticipatorSettings(BaseModel):
 DEFAULT = AnticipatorSettings()
 """The graph network together with the scorer of cues."""
 
-IPG = AnticipatorSettings(scorer=0, paths=1, rate=1e-2, decay=0, dropout=0.3, unheard=0)
+IPG = AnticipatorSettings(scorer=0, paths=1, rate=1e-2, decay=0, dropout=0.3, unheard=0, refit=0)
 """The paper's method, at a size that trains in seconds."""
 
 PAPER = AnticipatorSettings(
@@ -60,6 +61,7 @@ PAPER = AnticipatorSettings(
     members=1,
     scorer=0,
     unheard=0,
+    refit=0,
     paths=1,
 )
 """The paper's method at the sizes of its section 4.4."""

@@ -66,7 +66,7 @@ def train(
         parts = split(_groups(traces, len(corpus.runs)), rng)
         shown = examples(corpus, labels, parts, settings, rng)
         total = link_updates(settings, len(corpus.runs))
-        total += tuning_updates(settings, int(shown.whole.sum()))
+        total += int((1 + settings.refit) * tuning_updates(settings, int(shown.whole.sum())))
         report, done = progress or (lambda done, total: None), count(1)
 
         for _ in learn_links(predictor, corpus, settings, rng):
@@ -75,11 +75,13 @@ def train(
         tuning = Tuning(predictor, shown, settings, rng)
         for _ in tuning.run():
             report(next(done), total)
+        powers = fit_powers(tuning.held_out(), caution(corpus))
+        for _ in tuning.refit():
+            report(next(done), total)
         report(total, total)
 
         weights = {"links": links, **tuning.best}
         arrays = {name: weight.half().cpu().numpy() for name, weight in weights.items()}
-        powers = fit_powers(tuning.held_out(), caution(corpus))
         return Anticipator(manifest, {**arrays, **corpus.packed(), "powers": powers})
 
 

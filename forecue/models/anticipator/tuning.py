@@ -1,5 +1,6 @@
 """Fine-tuning the link predictor to name the next action (section 4.3 of the paper)."""
 
+import copy
 import math
 from collections.abc import Iterator
 
@@ -37,9 +38,9 @@ def tuning_updates(settings: AnticipatorSettings, rows: int) -> int:
 class Tuning:
     """Trains several members side by side, each with different sessions held out.
 
-    Between them the members learn from every session, and their held-out predictions say when to
-    stop and how far to trust the result. Random numbers are drawn on the CPU, so that a GPU
-    follows the same course.
+    Their held-out predictions say when to stop and how far to trust the result. `refit` then trains
+    them again with nothing held out. Random numbers are drawn on the CPU, so that a GPU follows the
+    same course.
     """
 
     def __init__(
@@ -52,9 +53,8 @@ class Tuning:
         self._examples, self._settings, self._rng = examples, settings, rng
         self._device = predictor.counts.device
         self._spread = propagation(predictor.counts[None])
-        self._network = predictor.network
-        self._network.multiply(settings.members)
-        self._head = self._first_weights(predictor)
+        self._predictor = predictor
+        self._start()
 
         parts = np.unique(examples.parts, return_inverse=True)[1]
         folds = min(max(settings.members, 4), parts.max() + 1)
@@ -64,23 +64,12 @@ class Tuning:
         self._held = np.array([np.resize(rng.permutation(h.nonzero()[0]), _HELD_OUT) for h in held])
         trust = examples.weights[self._held] * np.maximum(held.sum(1, keepdims=True), 1)
         self._trust = self._tensor((trust / trust.sum()).astype(np.float32))[:, :, None]
-        self.best = self._weights(detached=True)
 
     def run(self) -> Iterator[None]:
         """Train until the held-out loss stops falling, yielding after each update."""
-        optimiser = self._optimiser()
         updates = tuning_updates(self._settings, int(self._examples.whole.sum()))
-        batches = self._draw(updates)
-        average, lowest, stale = self._weights(detached=True), math.inf, 0
-        for update, rows in enumerate(batches, start=1):
-            weights = self._weights(detached=False)
-            losses = self._losses(self._logits(weights, rows, training=True), rows)
-            optimiser.zero_grad()
-            torch.autograd.backward(losses.mean())
-            with torch.no_grad():
-                for name, weight in weights.items():
-                    average[name].lerp_(weight, max(_AVERAGING, 2 / (update + 1)))
-            optimiser.step()
+        lowest, stale = math.inf, 0
+        for update, average in enumerate(self._descend(updates), start=1):
             yield
             if update % _CHECK_EVERY and update < updates:
                 continue
@@ -89,8 +78,18 @@ class Tuning:
             stale = 0 if loss < lowest else stale + 1
             if not stale:
                 lowest, self.best = loss, {name: w.clone() for name, w in average.items()}
+                self._enough = update
             elif stale == _PATIENCE:
                 return
+
+    def refit(self) -> Iterator[None]:
+        """Start over on every session, for as long as `run` found best. Call `held_out` first."""
+        if updates := int(self._settings.refit * self._enough):
+            self._start()
+            self._shown = np.broadcast_to(self._examples.weights, self._shown.shape)
+            for average in self._descend(updates):
+                self.best = average
+                yield
 
     def held_out(self) -> HeldOut:
         """Return what the best weights predict for the held-out rows."""
@@ -101,6 +100,26 @@ class Tuning:
             targets=self._examples.targets[rows],
             weights=self._trust.flatten().cpu().numpy(),
         )
+
+    def _start(self) -> None:
+        self._network = copy.deepcopy(self._predictor.network)
+        self._network.multiply(self._settings.members)
+        self._head = self._first_weights(self._predictor)
+        self.best, self._enough = self._weights(detached=True), 0
+
+    def _descend(self, updates: int) -> Iterator[dict[str, Tensor]]:
+        """Yield the moving average of the weights after each update."""
+        optimiser, average = self._optimiser(), self._weights(detached=True)
+        for update, rows in enumerate(self._draw(updates), start=1):
+            weights = self._weights(detached=False)
+            losses = self._losses(self._logits(weights, rows, training=True), rows)
+            optimiser.zero_grad()
+            torch.autograd.backward(losses.mean())
+            with torch.no_grad():
+                for name, weight in weights.items():
+                    average[name].lerp_(weight, max(_AVERAGING, 2 / (update + 1)))
+            optimiser.step()
+            yield average
 
     def _first_weights(self, predictor: LinkPredictor) -> dict[str, nn.Parameter]:
         shapes = head.shapes(self._settings, len(predictor.counts))
