@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
+from itertools import islice
 
 from forecue.errors import ForecueError
+from forecue.models.anticipator.history import WINDOW
 from forecue.models.anticipator.model import Anticipator
 from forecue.procedure.decisions import ENGINE_VERSION, decide
 from forecue.procedure.events import (
@@ -107,7 +109,8 @@ class Session:
         return records
 
     def _predict(self, state: Procedure) -> StepsPredicted:
-        history = [Step(a.concept, a.time_s) for a in state.history if a.status == "done"]
+        done = (Step(a.concept, a.time_s) for a in reversed(state.history) if a.status == "done")
+        history = list(islice(done, WINDOW))[::-1]  # the model reads no further back
         within_k = self._models(state.scenario).within(history, state.options.k)
         least = min(LEAST_LOGGED, state.options.tau)
         likely = {name: round(p, 4) for name, p in within_k.items() if p >= least}

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from forecue.agents import engine as engine_module
@@ -143,6 +145,21 @@ def test_after_a_refresh_it_sees_what_others_wrote(engine, log, arrest):
     engine.refresh()
     submit(engine, SHOCK)
     assert shocks(log) == [5, 5]
+
+
+def test_a_prediction_is_given_only_the_latest_steps_that_were_done(log, arrest, monkeypatch):
+    monkeypatch.setattr(session_module, "WINDOW", 3)
+    model, given = models()(arrest.start.scenario), []
+
+    def within(history, k):
+        given.append([step.start_s for step in history])
+        return model.within(history, k)
+
+    engine = Engine(log, lambda _: SimpleNamespace(digest=model.digest, within=within))
+    steps = [ActionReported(time_s=100 * n, concept="shock") for n in range(5)]
+    absent = ActionReported(time_s=350, concept="vf", status="negated")
+    submit(engine, arrest.start, *steps[:4], absent, steps[4])
+    assert given[-1] == [200, 300, 400]
 
 
 def test_a_full_session_takes_only_its_end(engine, log, arrest, monkeypatch):
