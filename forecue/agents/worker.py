@@ -16,7 +16,7 @@ from faust.types import AppT, StreamT
 
 from forecue.agents.consumer import Consumer
 from forecue.agents.engine import Engine
-from forecue.agents.inbox import Inbox
+from forecue.agents.inbox import FRESH_S, Inbox
 from forecue.agents.intake import EXCERPT_BYTES, Delivery, Intake, Outcome
 from forecue.agents.metrics import Metrics
 from forecue.store import outbox
@@ -96,7 +96,7 @@ class Worker:
             self._unpublished |= {lane for lane, _ in ticked.outputs}
         # 4. Publish the outbox. A lane that is catching up waits, until what is stale is known.
         lanes = self._unpublished & inbox.lanes(self._consumer.progress())
-        return bool(lanes) and await self._publish(lanes)
+        return bool(lanes) and await self._publish(inbox, lanes)
 
     async def _receive(self, stream: StreamT[Any]) -> None:
         async for event in cast(Stream[Any], stream).noack().events():
@@ -119,17 +119,23 @@ class Worker:
             self._metrics.rejected.labels(r.code).inc()
             log.warning("Rejected %s/%d at offset %d: %s.", r.topic, r.partition, r.offset, r.code)
 
-    async def _publish(self, lanes: set[int]) -> bool:
+    async def _publish(self, inbox: Inbox, lanes: set[int]) -> bool:
+        began_s = time.monotonic()
         pending = partial(outbox.pending, self._database, lanes, OUTBOX_SESSIONS)
         letters = await self._in_thread(pending)
         outputs = [Output.model_validate_json(letter.body) for letter in letters.values()]
 
-        async def send() -> None:  # marks them anew at each try, since advice ages in an outage
+        async def send() -> bool:  # marks them anew at each try, since advice ages in an outage
+            held_up = time.monotonic() - began_s >= FRESH_S
+            if held_up and not lanes <= inbox.lanes(self._consumer.progress()):
+                return False  # what has come in the meantime may close this advice
             marked = mark_stale(outputs, datetime.now(UTC))
             await self._send([(o.topic, o.session.encode(), o.model_dump_json()) for o in marked])
+            return True
 
         if letters:
-            await self._persist(send)
+            if not await self._persist(send):
+                return True
             now = datetime.now(UTC)
             self._metrics.outputs.inc(len(outputs))
             for output in outputs:

@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import pytest
 import yaml
 from kafka import KafkaConsumer, KafkaProducer, OffsetAndMetadata, TopicPartition
 
-from forecue.agents.inbox import MAX_GROUP
+from forecue.agents.inbox import FRESH_S, MAX_GROUP
 from forecue.procedure.events import (
     ActionReported,
     AdvisoryIssued,
@@ -109,6 +109,39 @@ def test_a_late_worker_catches_up_exactly_and_marks_only_past_advice_stale(clust
 
     current = [(o.session, o.event.text) for o in until(published) if not o.stale]
     assert current == [("open", each.text) for each in expected if each.until_s is None]
+
+
+def test_advice_that_was_met_while_the_outbox_could_not_be_read_is_stale(cluster, tmp_path):
+    # The database fails between the commit and the reading of the outbox, until the file is gone.
+    code = """
+import pathlib
+from forecue.cli.app import app
+from forecue.store import database, outbox
+read, down = outbox.pending, pathlib.Path("down")
+def pending(*arguments):
+    letters = read(*arguments)
+    if letters and (down.exists() or not pathlib.Path("failed").exists()):
+        down.touch(), pathlib.Path("failed").touch()
+        raise database.DatabaseError("Down.")
+    return letters
+outbox.pending = pending
+app(["worker"])
+"""
+    with ExitStack() as stack:
+        publisher = stack.enter_context(Publisher(cluster))
+        subscriber = stack.enter_context(Subscriber(cluster, "a"))
+        for message in (recordings()["vf_five_shocks"].start, *VF):
+            publisher.send("a", message)
+        publisher.flush()
+        process = stack.enter_context(subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path))
+        stack.callback(process.kill)
+        until((tmp_path / "failed").exists)
+        publisher.send("a", SessionEnded(time_s=2))
+        time.sleep(FRESH_S + 1)
+        (tmp_path / "down").unlink()
+        gather(subscriber, ends)
+    outputs = [Output.model_validate_json(each.value) for each in read_raw(cluster, "advisories")]
+    assert {o.stale for o in outputs if isinstance(o.event, AdvisoryIssued)} == {True}
 
 
 def test_bad_messages_are_rejected_with_reasons_and_the_partition_goes_on(
