@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Self
 
 from kafka import KafkaConsumer, TopicPartition
+from kafka.errors import KafkaError
 from kafka.partitioner import murmur2
 from pydantic import ValidationError
 
@@ -16,6 +18,7 @@ from forecue.streams.outputs import Output, Rejected, mark_stale
 
 _TOPICS: tuple[Topic, ...] = "actions", "advisories", "rejected"
 _STEP_MS = 100
+_AWAY_S = 1  # after this long, what was fetched no longer tells where the topics end
 
 
 class Subscriber:
@@ -48,6 +51,7 @@ class Subscriber:
             starts = self._consumer.beginning_offsets(partitions) if history else self._ends
             for partition, offset in starts.items():
                 self._consumer.seek(partition, offset)
+        self._checked_s = time.monotonic()
 
     def __enter__(self) -> Self:
         return self
@@ -68,8 +72,11 @@ class Subscriber:
         while True:
             with self._cluster.explained():
                 self._fetch(min(_STEP_MS, max(0, 1000 * (deadline - time.monotonic()))))
+                if time.monotonic() - self._checked_s >= _AWAY_S:
+                    self._ask_for_ends()
                 behind = self._is_behind()
             if not behind:
+                self._checked_s = time.monotonic()
                 outputs = mark_stale(self._ordering.take(time.monotonic()), datetime.now(UTC))
                 rejected, self._rejected = self._rejected, []
                 if outputs or rejected:
@@ -93,10 +100,15 @@ class Subscriber:
                 else:
                     self._ordering.add(message, time.monotonic())
 
+    def _ask_for_ends(self) -> None:
+        with suppress(KafkaError):  # an outage is waited out, as it is in fetching
+            self._ends |= self._consumer.end_offsets(list(self._ends), _AWAY_S * 1000)
+        self._checked_s = time.monotonic()
+
     def _is_behind(self) -> bool:
         return any(
             (self._consumer.position(partition, 0) or 0)
-            < (self._consumer.highwater(partition) or end)
+            < max(self._consumer.highwater(partition) or 0, end)
             for partition, end in self._ends.items()
         )
 

@@ -4,7 +4,7 @@ import time
 from contextlib import closing
 
 import pytest
-from kafka import KafkaAdminClient
+from kafka import KafkaAdminClient, KafkaProducer
 from kafka.admin import ConfigResource
 
 from forecue.errors import ForecueError
@@ -76,6 +76,19 @@ def test_a_subscriber_that_reads_history_marks_closed_advice_stale(cluster):
     with Subscriber(cluster, "a", history=True) as subscriber:
         found = gather(subscriber, lambda message: message.number == 2)
     assert [bool(each.advice()) for each in found] == [False, False, True]
+
+
+def test_a_subscriber_that_was_not_polled_for_a_while_marks_closed_advice_stale(cluster):
+    with Subscriber(cluster, "a") as subscriber:
+        with closing(KafkaProducer(**cluster.client_options())) as producer:
+            producer.partitions_for(topic := cluster.topic("advisories"))
+            subscriber.poll(0.5)
+            subscriber.poll()  # leaves a request open, which the first output answers
+            for each in (output(0), output(1, CLOSED)):
+                producer.send(topic, each.model_dump_json().encode(), b"a").get(30)
+                time.sleep(0.7)
+        found = gather(subscriber, lambda message: message.number == 1)
+    assert [each.stale for each in found] == [True, False]
 
 
 def test_a_client_with_no_worker_is_told_to_start_one(cluster):
