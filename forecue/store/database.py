@@ -1,6 +1,7 @@
 """Opens a SQLite or PostgreSQL database, and brings its tables up to this release."""
 
 import json
+import re
 import sqlite3
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -18,6 +19,8 @@ from forecue.store.tables import REVISION
 MIGRATIONS = Path(__file__).parent / "migrations"
 LOCK_WAIT_S = 30
 IDLE_MS = 5000
+# The first @ ends a password, so its rest would be taken for the host and shown in messages.
+_BARE_AT = re.compile(r"postgres[\w+]*://[^:/]*:[^@]*@(?:[^?]*|[^=]*)@")
 _MIGRATION_LOCK = 0x666F7265637565  # "forecue"
 # A server that stops answering must become an error, so that its caller can try again.
 _POSTGRES_LIMITS = {
@@ -41,6 +44,10 @@ class ConflictError(ForecueError):
 
 class Database:
     def __init__(self, url: str) -> None:
+        if _BARE_AT.match(url):
+            raise ForecueError(
+                "In the database's URL, write an @ in the password as %40. Check FORECUE_DATABASE."
+            )
         try:
             self._engine = _create_engine(sa.make_url(url))
         except (ArgumentError, ValueError):

@@ -113,6 +113,13 @@ def test_a_url_that_is_not_one_is_explained_without_quoting_it(wrong):
     assert "secret" not in str(caught.value)
 
 
+@pytest.mark.parametrize("password", ["a@/secret", "a@localhost/secret"])
+def test_a_password_with_a_bare_at_sign_is_refused_without_quoting_its_end(tmp_path, password):
+    with pytest.raises(ForecueError, match="%40") as caught:
+        Database(f"postgresql://me:{password}@/forecue?host={tmp_path}")
+    assert "secret" not in str(caught.value)
+
+
 def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
     path = tmp_path / "notes.txt"
     path.write_text("notes " * 100)
