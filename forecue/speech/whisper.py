@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -32,13 +33,16 @@ class WhisperRecognizer:
     def __init__(
         self, folder: Path, *, device: Device, hints: Sequence[str], threads: int | None = None
     ) -> None:
-        # Threads that compete for a core are far slower than one thread, so leave half free.
-        self._threads = threads or min(8, max(1, (os.cpu_count() or 1) // 2))
+        # Threads that compete for a core lose at every small step, so only the few large steps
+        # use every core, and the rest leave half free.
+        cores = os.cpu_count() or 1
+        self._threads = threads or min(8, max(1, cores // 2))
+        self._widely = partial(_computing, threads or min(8, cores))
         place, precision = _hardware(device)
         try:
             with _computing(self._threads):
                 self._network = WhisperNetwork(folder, place, precision)
-                self._decoder = GreedyDecoder(folder, self._network)
+                self._decoder = GreedyDecoder(folder, self._network, self._widely)
                 self._decoder.decode(self._network.listen(silence(RATE), 1), [], most_tokens=1)
         except torch.OutOfMemoryError:
             raise ForecueError(
@@ -67,13 +71,14 @@ class WhisperRecognizer:
         with _computing(self._threads):
             # A reading that never ends is a loop, which the full window usually cures.
             for each_window_s in (window_s, _LONGEST_WINDOW_S):
-                sound = self._network.listen(levelled, each_window_s)
+                with self._widely():
+                    sound = self._network.listen(levelled, each_window_s)
                 plain = self._decoder.decode(sound, [], most_tokens)
                 if not _is_speech(plain):
                     return ""
                 if plain.finished:
                     break
-            prompted = self._decoder.decode(sound, self._prompt, most_tokens)
+            prompted = self._decoder.decode(sound, self._prompt, most_tokens, plain.tokens)
         text = without_loops(plain.text)
         if _is_sure(prompted):
             return reconcile(without_loops(prompted.text), text, self._terms)

@@ -104,8 +104,9 @@ def test_a_cancelled_order_delays_nothing():
     assert due(room, "adrenaline") == [30]
 
 
-def test_a_numbered_shock_counts_those_that_went_unheard():
-    room = play("0 That's VF.|10 Third shock delivered.")
+@pytest.mark.parametrize("shock", ["Third shock", "Shock three", "Shock number 3"])
+def test_a_numbered_shock_counts_those_that_went_unheard(shock):
+    room = play(f"0 That's VF.|10 {shock} delivered.")
     assert due(room, "amiodarone") == [30]
 
 

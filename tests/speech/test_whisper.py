@@ -80,3 +80,13 @@ def test_asking_for_a_gpu_that_is_not_there_says_so(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     with pytest.raises(ForecueError, match="No CUDA GPU"):
         open_recognizer(SpeechSettings(), device="cuda", hints=[])
+
+
+def test_a_draft_changes_the_work_and_not_the_words(whisper):
+    network, decoder = whisper._network, whisper._decoder
+    with torch.inference_mode():
+        sound = network.listen(scene(2.5, {0.3: WARNING}), 10)
+        alone = decoder.decode(sound, [], 30)
+        right = list(alone.tokens)
+        drafts = right, right[:2], [*right[:2], 1000, *right[3:]], [*right, 1000], [1000] * 5
+        assert [decoder.decode(sound, [], 30, each).text for each in drafts] == [alone.text] * 5

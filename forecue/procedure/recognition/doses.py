@@ -46,11 +46,13 @@ def read_dose(said: Sequence[Word], near: int) -> Dose | None:
     return Dose(amount=amount, unit=unit, route=route) if amount or route else None
 
 
-def read_nth(before: Sequence[str], after: Sequence[Word]) -> int | None:
-    """Read which one it is, from "the second dose of…" or "…number two"."""
-    if [word.text for word in after[:2]] == ["number", NUMBER]:
-        return int(after[1].value or 0)
-    return next((_ORDINALS.index(text) + 1 for text in before[-3:] if text in _ORDINALS), None)
+def read_nth(said: Sequence[Word], at: int) -> int | None:
+    """Read which one it is, from "the second dose of…", "epi number two" or "shock three"."""
+    for before, word in pairwise(said[at : at + 4]):
+        if before.text in ("number", "shock") and word.value in range(1, len(_ORDINALS) + 1):
+            return int(word.value or 0)
+    earlier = (word.text for word in said[max(0, at - 3) : at])
+    return next((_ORDINALS.index(text) + 1 for text in earlier if text in _ORDINALS), None)
 
 
 def read_value(said: Sequence[Word]) -> tuple[float, str] | None:

@@ -133,13 +133,12 @@ def _yielded(verdict: Verdict) -> Iterator[Mention]:
     earlier = verdict.note == "earlier"
     dosed = concept.kind == "drug" and (status != "mentioned" or earlier)
     counted = status == "done" and (concept.kind == "drug" or spot.name == "shock")
-    before, after = [word.text for word in said[:at]], said[at + spot.end - spot.start :]
     yield Mention(
         concept=spot.name,
         status=status,
         dose=read_dose(said, at) if dosed else None,
         note=verdict.note,
-        nth=read_nth(before, after) if counted else None,
+        nth=read_nth(said, at) if counted else None,
         ago_s=read_ago(said) if earlier else None,
     )
     for name in concept.implies:

@@ -2,7 +2,7 @@
 
 adrenaline:
   label: adrenaline
-  hints: [adrenaline, epinephrine, epi, Give 0.5 mg IM.]
+  hints: [adrenaline, epinephrine, epi]
   kind: drug
   phrases:
     - adrenalin*
@@ -356,7 +356,7 @@ intubation:
 
 iv_access:
   label: IV access
-  hints: [IV cannula's in.]
+  hints: [IV, IM, IV cannula's in.]
   inserted: true
   merge_s: 45
   phrases:
