@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forecue.cli.options import EngineOptions, FileOptions, SpeechOptions
-from forecue.cli.output import progress
+from forecue.cli.output import console, plain, progress
 from forecue.errors import FileError
 from forecue.settings import Settings
 
 if TYPE_CHECKING:
     from forecue.agents.engine import Engine
     from forecue.agents.session import Models
+    from forecue.models.anticipator.model import Anticipator
     from forecue.procedure.events import Input
     from forecue.procedure.scenario import Scenario
     from forecue.speech.recognizers import Recognizer
@@ -31,11 +33,17 @@ def open_models(model: Path | None) -> Iterator["Models"]:
     from forecue.models.anticipator.packs import PackModels
 
     if model:
-        chosen = Anticipator.load(model)
-        yield lambda _: chosen
+        yield lru_cache(partial(_chosen, model, Anticipator.load(model)))
     else:
         with progress("Fitting a model to this pack, once") as report:
             yield PackModels(Settings().home, report)
+
+
+def _chosen(path: Path, model: "Anticipator", scenario: "Scenario") -> "Anticipator":
+    if not any(treatment.concept in model.labels for treatment in scenario.treatments):
+        warning = f"{path} knows no action that {scenario.id} advises, so only timers will advise."
+        console(stderr=True).print(plain(warning), soft_wrap=True)
+    return model
 
 
 @contextmanager

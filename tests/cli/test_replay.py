@@ -4,6 +4,9 @@ import sys
 
 import pytest
 
+from forecue.models.anticipator.manifest import AnticipatorSettings
+from forecue.models.anticipator.training import train
+from forecue.procedure.traces import Step, Trace
 from tests.cli.commands import done, forecue
 from tests.needs import shared_data
 from tests.procedure.test_packs import PACK
@@ -159,3 +162,10 @@ def test_a_bad_scenario_or_option_gets_one_message_and_leaves_no_session(talk, t
     assert "talk.csv" in replay(talk, "--model", talk).refusal
     assert "FORECUE_DATABASE" in replay(talk, "--database", "sessions.db").refusal
     assert forecue("sessions", "list", "--json").json == []
+
+
+def test_a_model_that_knows_nothing_of_the_scenario_is_called_out(talk, tmp_path):
+    chores = [Trace(name, (Step("wash", 0), Step("dry", 5))) for name in "abcd"]
+    train(chores, AnticipatorSettings(updates=2)).save(tmp_path / "chores.safetensors")
+    result = replay(talk, "--model", tmp_path / "chores.safetensors")
+    assert (result.code, result.err.count("only timers will advise")) == (0, 1)

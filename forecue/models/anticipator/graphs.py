@@ -37,7 +37,7 @@ def implicit_graph(model: Anticipator, threshold: float = 0.5) -> nx.DiGraph[str
         edge = labels[before], labels[after]
         if graph.has_edge(*edge):
             graph.add_edge(*edge, score=float(score), observed=True)
-        elif score >= threshold:
+        elif score >= threshold and before != after:  # every node is like itself
             graph.add_edge(*edge, score=float(score), observed=False, weight=0.0)
     return graph
 
