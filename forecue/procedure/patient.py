@@ -48,6 +48,7 @@ class Patient:
     phase: Phase = "pulse"
     facts: int = 0
     arrest_began: int = 0  # the position of the fact that began the latest arrest
+    arrest_ended: int = 0  # and of the one that last brought the circulation back
     done: Mapping[str, tuple[Fact, ...]] = field(default_factory=dict)
     stated: Mapping[str, Fact] = field(default_factory=dict)  # the last word on each concept
     counts: Mapping[str, int] = field(default_factory=dict)  # since the latest arrest began
@@ -60,9 +61,10 @@ class Patient:
         """Return the latest time that any of the concepts was done or found."""
         return _latest(self.done[name][-1] for name in concepts if name in self.done)
 
-    def last_in_arrest(self, concept: str) -> Fact | None:
+    def last_since_pulse(self, concept: str) -> Fact | None:
+        """Return the latest time that it was done, unless an arrest has ended since."""
         fact = self.last(concept)
-        return fact if fact and fact.position >= self.arrest_began else None
+        return fact if fact and fact.position >= self.arrest_ended else None
 
     def last_word(self, *concepts: str) -> Fact | None:
         return _latest(self.stated[name] for name in concepts if name in self.stated)
@@ -81,7 +83,10 @@ class Patient:
             if not self._stacks(fact):  # "the fourth shock" tells of any that went unheard
                 counts = {**counts, name: max(counts.get(name, 0) + 1, action.nth or 0)}
         stated = {**self.stated, name: fact}
-        return Patient(self.expects_arrest, phase, self.facts + 1, began, done, stated, counts)
+        ended = fact.position if phase == "rosc" and self.in_arrest else self.arrest_ended
+        return Patient(
+            self.expects_arrest, phase, self.facts + 1, began, ended, done, stated, counts
+        )
 
     def _stacks(self, fact: Fact) -> bool:
         last = self.last("shock") if fact.action.concept == "shock" else None

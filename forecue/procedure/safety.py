@@ -100,7 +100,7 @@ def shock_needs_shockable_rhythm(case: Case) -> bool:
     if not case.of("shock", "defib_charge"):
         return False
     patient = case.patient
-    shock, charge = (patient.last_in_arrest(name) for name in ("shock", "defib_charge"))
+    shock, charge = (patient.last_since_pulse(name) for name in ("shock", "defib_charge"))
     rhythm = patient.last(*SHOCKABLE)
     same_arrest = shock or "shock" not in patient.done
     if patient.phase != "shockable" or (same_arrest and case.too_soon("shock", CYCLE_S)):

@@ -99,6 +99,10 @@ def test_a_dose_that_was_never_ordered_still_delays_the_next(told):
     assert due(play(f"{ASYSTOLE}|15 {told}"), "adrenaline")[0] >= 135
 
 
+def test_a_shock_heard_before_its_rhythm_still_starts_the_cycle():
+    assert due(play("0 Shock delivered.|10 It's VF."), "shock") == []
+
+
 def test_a_cancelled_order_delays_nothing():
     room = play(f"{ASYSTOLE}|15 Give adrenaline.|20 Actually, cancel that.")
     assert due(room, "adrenaline") == [30]
