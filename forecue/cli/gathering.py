@@ -6,7 +6,7 @@ from pathlib import Path
 
 from forecue.cli.options import FileOptions, SpeechOptions
 from forecue.cli.output import progress
-from forecue.cli.wiring import open_log, read_inputs
+from forecue.cli.wiring import FITTING, open_log, read_inputs
 from forecue.errors import FileError, ForecueError
 from forecue.formats.files import suffix_of
 from forecue.models.anticipator.model import Anticipator
@@ -22,7 +22,7 @@ from forecue.speech.audio import AUDIO_SUFFIXES
 
 @contextmanager
 def open_shelf() -> Iterator[Shelf]:
-    with progress("Fitting a model to this pack, once") as report:
+    with progress(FITTING) as report:
         yield Shelf(Settings().home, report)
 
 

@@ -88,14 +88,14 @@ class AdviceOptions:
         from pydantic import ValidationError
 
         from forecue.errors import ForecueError
+        from forecue.formats.files import readable
         from forecue.procedure.events import Options, StartRequested
 
         given = {name: v for name, v in asdict(self).items() if v is not None}
         given.pop("guideline", None)
         try:
             options = Options(**(usual or Options()).model_dump() | given)
-            printable = title.encode(errors="replace").decode()  # a file's name may be any bytes
-            return StartRequested(scenario=scenario, options=options, title=printable)
+            return StartRequested(scenario=scenario, options=options, title=readable(title))
         except ValidationError as error:
             fault = error.errors()[0]
             raise ForecueError(f"--{fault['loc'][0]}: {fault['msg']}.") from None

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from forecue.speech.recognizers import Recognizer
     from forecue.store.log import EventLog
 
+FITTING = "Fitting a model to this pack, once"
+
 
 def open_log(database: str | None) -> "EventLog":
     from forecue.store.log import EventLog
@@ -35,7 +37,7 @@ def open_models(model: Path | None) -> Iterator["Models"]:
     if model:
         yield lru_cache(partial(_chosen, model, Anticipator.load(model)))
     else:
-        with progress("Fitting a model to this pack, once") as report:
+        with progress(FITTING) as report:
             yield PackModels(Settings().home, report)
 
 

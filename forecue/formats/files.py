@@ -116,3 +116,8 @@ def tidy(text: str) -> str:
     """Make text that looks the same compare the same: single spaces, composed accents."""
     visible = text if text.isprintable() else _INVISIBLE.sub("", text)
     return unicodedata.normalize("NFC", " ".join(visible.split()))
+
+
+def readable(name: str) -> str:
+    """Return a file's name, which may be any bytes, as text that can be stored and printed."""
+    return name.encode(errors="replace").decode()

@@ -10,7 +10,6 @@ from forecue.procedure.scenario import ARREST, Phase
 STACKED_S = 30
 DOUBT_S = 90  # how long a doubted rhythm waits for a second sign of arrest
 
-SHOCKABLE = ("vf", "shockable", "vt")
 # The phase that each rhythm gives during an arrest.
 _RHYTHMS: dict[str, Phase] = {
     "vf": "shockable",
@@ -22,6 +21,7 @@ _RHYTHMS: dict[str, Phase] = {
     "organised_rhythm": "arrest",
     "bradycardia": "arrest",
 }
+SHOCKABLE = tuple(name for name, phase in _RHYTHMS.items() if phase == "shockable")
 _ARREST_RHYTHMS = ("vf", "shockable", "asystole", "pea")  # the others can have a pulse
 _SIGNS_OF_ARREST = ("no_pulse", "cardiac_arrest", "compressions")
 

@@ -24,8 +24,9 @@ def confirmed(state: Procedure, heard: InputUnderstood) -> Iterator[Mention]:
         shown = not found.isdisjoint(state.scenario.concept(name).shown_by)
         if shown and heard.time_s - asked.latest.time_s <= ECHO_S:
             yield Mention(concept=name, status="done")
+    topic = state.topic if state.topic and heard.time_s - state.topic.time_s <= TOPIC_S else None
     if heard.reply in ("given", "all_given"):
-        waiting = _waiting_to_go_in(state, heard.time_s) or _drawn_up(state, heard.time_s)
+        waiting = _waiting_to_go_in(state, heard.time_s) or _drawn_up(state, topic)
         for name in waiting if heard.reply == "all_given" else waiting[:1]:
             yield Mention(concept=name, status="done")
     elif heard.reply == "delivered":
@@ -41,8 +42,8 @@ def confirmed(state: Procedure, heard: InputUnderstood) -> Iterator[Mention]:
                 if not _waiting_to_go_in(state, heard.time_s):
                     yield Mention(concept=advisory.concept, status="ordered")
                 return
-    elif heard.reply and state.topic and heard.time_s - state.topic.time_s <= TOPIC_S:
-        yield from _about(state, state.topic, heard)
+    elif heard.reply and topic:
+        yield from _about(state, topic, heard)
 
 
 def _waiting_to_go_in(state: Procedure, time_s: float) -> list[str]:
@@ -52,9 +53,8 @@ def _waiting_to_go_in(state: Procedure, time_s: float) -> list[str]:
     return [n for n in named if (c := state.scenario.concept(n)).kind == "drug" or c.inserted]
 
 
-def _drawn_up(state: Procedure, time_s: float) -> list[str]:
-    topic = state.topic
-    if topic and topic.status == "prepare" and time_s - topic.time_s <= TOPIC_S:
+def _drawn_up(state: Procedure, topic: ActionRecorded | None) -> list[str]:
+    if topic and topic.status == "prepare":
         return [topic.concept] if state.scenario.concept(topic.concept).kind == "drug" else []
     return []
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from forecue.errors import FileError, ForecueError
 from forecue.formats.columns import keyword, words_of
-from forecue.formats.files import quote, stem_of, suffix_of
+from forecue.formats.files import quote, readable, stem_of, suffix_of
 from forecue.formats.sources import SUFFIXES
 from forecue.formats.subtitles import SUBTITLE_SUFFIXES
 from forecue.procedure.packs import bundled
@@ -124,11 +124,11 @@ def _files(path: Path) -> Iterator[tuple[Path, str]]:
     if not path.exists():
         raise FileError(path, "there is no such file or folder. Check the name.")
     if not path.is_dir():
-        yield path, _readable(str(path))
+        yield path, readable(str(path))
     for file in sorted(path.rglob("*")):
         inner = file.relative_to(path)
         if file.is_file() and not any(part.startswith(".") for part in inner.parts):
-            yield file, _readable(inner.as_posix())
+            yield file, readable(inner.as_posix())
 
 
 def _unwanted(path: Path, transcribed: set[tuple[Path, str]]) -> str | None:
@@ -154,10 +154,6 @@ def _named_apart(found: list[tuple[str, Recording]]) -> tuple[Recording, ...]:
     counts = Counter(recording.name for _, recording in found)
     names = (f"{r.name} in {file}" if counts[r.name] > 1 else r.name for file, r in found)
     return tuple(
-        replace(each, trace=replace(each.trace, session=_readable(name)))
+        replace(each, trace=replace(each.trace, session=readable(name)))
         for name, (_, each) in zip(names, found, strict=True)
     )
-
-
-def _readable(name: str) -> str:
-    return name.encode(errors="replace").decode()  # a file's name may be any bytes

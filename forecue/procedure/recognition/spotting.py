@@ -1,7 +1,7 @@
 """Finds the concepts that an utterance names."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from forecue.procedure.concepts import Concept
 from forecue.procedure.recognition.markers import markers
@@ -10,7 +10,7 @@ from forecue.procedure.recognition.sounds import Sounds
 from forecue.procedure.recognition.words import Word
 
 Form = Literal["absent", "ordered", "stated", "phrases", "decoys"]
-_FORMS: tuple[Form, ...] = "absent", "ordered", "stated", "phrases"  # the first that fits is used
+_FORMS: tuple[Form, ...] = get_args(Form)  # the first that fits is used
 
 
 class Spot(NamedTuple):
@@ -24,11 +24,10 @@ class Spot(NamedTuple):
 class Spotter:
     def __init__(self, concepts: Mapping[str, Concept]) -> None:
         self._concepts = concepts
-        forms: tuple[Form, ...] = (*_FORMS, "decoys")
         self._index = PhraseIndex(
             (phrase, (name, form))
             for name, concept in concepts.items()
-            for form in forms
+            for form in _FORMS
             for phrase in getattr(concept, form)
         )
         known = self._index.words | markers().words | FILLERS
