@@ -68,7 +68,7 @@ class Session:
             raise SessionFullError(f"A session can hold at most {MAX_EVENTS:,} events.")
         if isinstance(message, StartRequested):
             return self._start(message, input_id, sent_at or datetime.now(UTC))
-        return self._log(message, input_id) + self._understand(message)
+        return self._log(message, input_id) + self._understand(message) + self._look_ahead()
 
     def _is_moot(self, message: StartRequested | Input) -> bool:
         """Whether it is a second start, a second end or a tick that moves no clock."""
@@ -88,11 +88,13 @@ class Session:
             model=self._models(request.scenario).digest,
             started_at=at,
             title=request.title,
+            attendance=request.attendance,
         )
         early, records = self._early, self._log(started, input_id)
         for message in early:
             ends = isinstance(message, SessionEnded)
             records += self.handle(message) if ends else self._understand(message)
+            records += self._look_ahead()
         return records
 
     def _understand(self, message: Input) -> list[Record]:
@@ -101,12 +103,12 @@ class Session:
         # Kept, because finding it again would compare two whole scenarios.
         self._interpreter = self._interpreter or interpreter_for(self.state.scenario)
         understood = self._interpreter.understand(message)
-        if not (understood.mentions or understood.reply):
-            return []
-        records = self._log(understood)
-        if self.state.outdated and not self.state.ended:
-            records += self._log(self._predict(self.state))
-        return records
+        return self._log(understood) if understood.mentions or understood.reply else []
+
+    def _look_ahead(self) -> list[Record]:
+        if self.state and self.state.outdated and not self.state.ended:
+            return self._log(self._predict(self.state))
+        return []
 
     def _predict(self, state: Procedure) -> StepsPredicted:
         done = (Step(a.concept, a.time_s) for a in reversed(state.history) if a.status == "done")

@@ -4,7 +4,21 @@ import sys
 
 import typer
 
-from forecue.cli import doctor, evaluate, kafka, live, recognize, replay, scenario, sessions, train
+from forecue.cli import (
+    doctor,
+    ehr,
+    evaluate,
+    kafka,
+    live,
+    privacy,
+    recognize,
+    replay,
+    risk,
+    scenario,
+    serve,
+    sessions,
+    train,
+)
 from forecue.errors import ForecueError
 
 app = typer.Typer(
@@ -14,13 +28,17 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # its tracebacks show local values, such as what was said
 )
+app.add_typer(serve.app)
 app.add_typer(replay.app)
 app.add_typer(live.app)
 app.add_typer(recognize.app)
+app.add_typer(risk.app)
 app.add_typer(doctor.app)
+app.add_typer(privacy.app)
 app.add_typer(kafka.app)
 app.add_typer(sessions.app, name="sessions")
 app.add_typer(scenario.app, name="scenario")
+app.add_typer(ehr.app, name="ehr")
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="evaluate")
 

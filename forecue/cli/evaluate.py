@@ -6,7 +6,12 @@ from typing import Annotated
 
 import typer
 
-from forecue.cli import evaluate_anticipation, evaluate_recognition, evaluate_sessions
+from forecue.cli import (
+    evaluate_anticipation,
+    evaluate_recognition,
+    evaluate_risk,
+    evaluate_sessions,
+)
 from forecue.cli.options import grouped
 from forecue.cli.results import ResultOptions
 from forecue.formats.columns import DecimalMark
@@ -15,6 +20,7 @@ app = typer.Typer(help="Measure prediction, advice and agreement.", no_args_is_h
 app.add_typer(evaluate_anticipation.app)
 app.add_typer(evaluate_sessions.app)
 app.add_typer(evaluate_recognition.app)
+app.add_typer(evaluate_risk.app)
 
 
 @app.command()

@@ -14,7 +14,7 @@ def review(state: Procedure, clock: Clock) -> Iterator[Decided]:
     blocked: dict[AdviceKey, tuple[Cue, str]] = {}
     for cue in cues(state, clock):
         key = cue.concept, cue.kind
-        if key in allowed or key in blocked:
+        if key in allowed or key in blocked or key in state.dismissed:
             continue
         if rule := blocked_by(cue, state, clock):
             blocked[key] = cue, rule
@@ -25,7 +25,7 @@ def review(state: Procedure, clock: Clock) -> Iterator[Decided]:
     for (name, kind), advisory in state.standing.items():
         # "Prepare" goes on standing beside "due", since lead time runs from it.
         basis = allowed.get((name, kind)) or allowed.get((name, "due"))
-        if basis and basis.treatment.dose == advisory.dose:
+        if (name, kind) not in state.dismissed and basis and basis.treatment.dose == advisory.dose:
             kept.add((name, kind))
         else:
             rule = blocked[name, kind][1] if (name, kind) in blocked else None

@@ -3,13 +3,18 @@
 from collections.abc import Iterable
 
 from forecue.procedure.advice import review
+from forecue.procedure.corrections import corrections
 from forecue.procedure.cues import Clock
 from forecue.procedure.events import (
+    ActionCorrected,
+    ActionRecorded,
     AdvisoryClosed,
     AnyEvent,
+    ChartRead,
     Computed,
     Decided,
     InputUnderstood,
+    Instruction,
     MicrophoneChanged,
 )
 from forecue.procedure.recording import confirmed, record
@@ -24,10 +29,12 @@ def decide(state: Procedure, event: AnyEvent) -> list[Decided]:
     draft = _Draft(state)
     if event.time_s > state.clock_s:
         draft.fire_timers(until_s=event.time_s)
-    if isinstance(event, Computed | MicrophoneChanged):
+    if isinstance(event, Computed | Instruction | ChartRead | MicrophoneChanged):
         draft.state = evolve(draft.state, event)
         if isinstance(event, InputUnderstood):
             draft.record(event)
+        elif isinstance(event, ActionCorrected):
+            draft.correct(event)
         draft.review(draft.state.clock_s)
     return draft.events
 
@@ -60,15 +67,25 @@ class _Draft:
     def record(self, heard: InputUnderstood) -> None:
         for mention in (*confirmed(self.state, heard), *heard.mentions):
             if action := record(self.state, heard, mention):
-                self.add([action])
-                if action.status == "done" and not self.state.ended:
-                    self._meet(action.concept)
+                self._add_action(action)
                 if action.note == "unsure":
                     break  # the rest are other guesses at the same word
 
-    def _meet(self, concept: str) -> None:
-        self.add(
-            AdvisoryClosed(time_s=self.state.clock_s, concept=name, kind=kind, outcome="met")
-            for name, kind in self.state.standing
-            if name == concept
-        )
+    def correct(self, correction: ActionCorrected) -> None:
+        retracted, recorded = corrections(self.state, correction)
+        if retracted:
+            self.add([retracted])
+        if recorded:
+            # A moved action, or one older than the last of its kind, is not the one now advised.
+            last = self.state.patient.last(recorded.concept)
+            is_new = not retracted and not (last and last.time_s > recorded.time_s)
+            self._add_action(recorded, meets=is_new)
+
+    def _add_action(self, action: ActionRecorded, *, meets: bool = True) -> None:
+        self.add([action])
+        if meets and action.status == "done" and not self.state.ended:
+            self.add(
+                AdvisoryClosed(time_s=self.state.clock_s, concept=name, kind=kind, outcome="met")
+                for name, kind in self.state.standing
+                if name == action.concept
+            )

@@ -4,10 +4,11 @@
 so that the core calls no model. *Decided* events are what ``decide`` derives from the other two.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, Field, model_validator
 
+from forecue.procedure.charts import Chart, Risk
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.values import Dose, Mode, Name, Seconds, Status, Text, Value
 
@@ -19,8 +20,9 @@ Reply = Literal[
 ]
 # "not_yet" leaves an order open; a "recap" may speak of a dose that is already on the timeline;
 # an "unsure" name was heard so badly that it can only confirm an open order; an "earlier"
-# dose was given shortly before forecue could hear it.
-Note = Literal["allergy", "not_yet", "recap", "unsure", "earlier"]
+# dose was given shortly before forecue could hear it; a "corrected" one is the instructor's word.
+Note = Literal["allergy", "not_yet", "recap", "unsure", "earlier", "corrected"]
+Answer = Literal["accepted", "dismissed"]
 MicrophoneState = Literal[
     "overrun", "silent", "unplugged", "restored", "paused", "resumed", "behind", "not_saved"
 ]
@@ -39,6 +41,14 @@ class Options(Value):
     k: int = Field(2, ge=1, le=5, description="How many steps the model looks ahead.")
 
 
+class Attendance(Value):
+    """Who took part, and where."""
+
+    learners: tuple[Name, ...] = Field((), max_length=50)
+    room: Name | None = None
+    consent: bool = Field(False, description="All present agreed that the sound is kept.")
+
+
 class SessionStarted(Event):
     """Pins all that the session's advice depends on."""
 
@@ -49,6 +59,7 @@ class SessionStarted(Event):
     model: Name
     started_at: AwareDatetime
     title: Text = ""
+    attendance: Attendance = Attendance()
 
 
 class SpeechHeard(Event):
@@ -68,6 +79,31 @@ class ActionReported(Event):
     status: Status = "done"
     dose: Dose | None = None
     evidence: Text = ""
+
+
+class ActionCorrected(Event):
+    """The instructor adds an action (``to_s``), undoes one (``from_s``) or moves one (both)."""
+
+    type: Literal["action_corrected"] = "action_corrected"
+    concept: Name
+    from_s: Seconds | None = Field(None, description="Its time on the timeline.")
+    to_s: Seconds | None = Field(None, description="When it happened: by ``time_s`` at the latest.")
+    dose: Dose | None = None
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if self.from_s is None and self.to_s is None:
+            raise ValueError("a correction needs from_s, to_s or both")
+        return self
+
+
+class AdvisoryAnswered(Event):
+    """The instructor accepts or dismisses a standing advisory."""
+
+    type: Literal["advisory_answered"] = "advisory_answered"
+    concept: Name
+    kind: AdviceKind
+    answer: Answer
 
 
 class MicrophoneChanged(Event):
@@ -116,6 +152,21 @@ class StepsPredicted(Event):
     within_k: dict[Name, Annotated[float, Field(ge=0, le=1)]]
 
 
+class ChartRead(Event):
+    """The patient's record was read. It comes again when the record's allergies change."""
+
+    type: Literal["chart_read"] = "chart_read"
+    chart: Chart | None = Field(description="None once the patient is erased.")
+    allergies: tuple[Name, ...] = Field((), description="The concepts that must not be advised.")
+
+
+class RiskScored(Event):
+    """The patient's risk. It stands until the next score."""
+
+    type: Literal["risk_scored"] = "risk_scored"
+    risk: Risk | None = Field(description="None once the patient is erased.")
+
+
 class ActionRecorded(Event, Mention):
     """A line of the timeline. A dose is ``done`` once, however often it was spoken of."""
 
@@ -123,6 +174,14 @@ class ActionRecorded(Event, Mention):
     evidence: Text
     ordered_s: Seconds | None = None
     spoken: bool = True
+
+
+class ActionRetracted(Event):
+    """A correction took a line off the timeline."""
+
+    type: Literal["action_retracted"] = "action_retracted"
+    concept: Name
+    from_s: Seconds
 
 
 class Advice(Event):
@@ -155,10 +214,34 @@ class AdvisoryClosed(Advice):
     rule: str | None = None
 
 
-Input = SpeechHeard | ActionReported | MicrophoneChanged | ClockTicked | SessionEnded
+class Mark(Value):
+    """The grade of one checklist item: not observed, needs improvement or meets expectations."""
+
+    score: Literal[0, 1, 2]
+    proposed: Literal[0, 1, 2] | None = Field(None, description="None if the rater saw none.")
+
+
+class SessionGraded(Event):
+    """A grade that a person signed after the end. A rater's latest one counts."""
+
+    type: Literal["session_graded"] = "session_graded"
+    rater: Name
+    signed_at: AwareDatetime
+    marks: tuple[Mark, ...] = Field(description="In the order of the checklist.")
+    overall: int = Field(ge=1, le=5)
+    comment: Text = ""
+    blind: bool = Field(False, description="The rater saw no proposal and no other grade.")
+
+
+Instruction = ActionCorrected | AdvisoryAnswered
+Input = SpeechHeard | ActionReported | Instruction | MicrophoneChanged | ClockTicked | SessionEnded
+FromRecord = ChartRead | RiskScored
 Computed = InputUnderstood | StepsPredicted
-Decided = ActionRecorded | AdvisoryIssued | AdvisoryWithheld | AdvisoryClosed
-AnyEvent = Annotated[SessionStarted | Input | Computed | Decided, Field(discriminator="type")]
+Decided = ActionRecorded | ActionRetracted | AdvisoryIssued | AdvisoryWithheld | AdvisoryClosed
+AnyEvent = Annotated[
+    SessionStarted | Input | FromRecord | Computed | Decided | SessionGraded,
+    Field(discriminator="type"),
+]
 
 
 class StartRequested(Value):
@@ -169,3 +252,5 @@ class StartRequested(Value):
     scenario: Scenario
     options: Options = Options()
     title: Text = ""
+    attendance: Attendance = Attendance()
+    patient: Name | None = Field(None, description="Whose health record the session reads.")

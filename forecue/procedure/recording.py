@@ -114,6 +114,8 @@ def _continues(order: Order, time_s: float, mention: Mention) -> bool:
 def _repeats(state: Procedure, action: ActionRecorded) -> bool:
     name, patient = action.concept, state.patient
     concept, last = state.scenario.concept(name), patient.last_word(name)
+    if action.note == "corrected":
+        return False
     if last is None or not last.present or not (action.spoken or last.action.spoken):
         return False  # two rows of a log are two acts, however close
     gap_s, renewed = abs(action.time_s - last.time_s), _renewed(patient, concept, last)

@@ -198,7 +198,7 @@ def nothing_oral_unless_awake(case: Case) -> bool:
 
 @_rule
 def nothing_the_patient_reacts_to(case: Case) -> bool:
-    return case.cue.concept in case.state.allergies
+    return case.cue.concept in case.state.allergies | case.state.charted_allergies
 
 
 @_rule

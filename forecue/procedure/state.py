@@ -8,11 +8,14 @@ from typing import TypeVar
 
 from forecue.procedure.events import (
     ActionRecorded,
+    ActionRetracted,
     AdviceKind,
+    AdvisoryAnswered,
     AdvisoryClosed,
     AdvisoryIssued,
     AdvisoryWithheld,
     AnyEvent,
+    ChartRead,
     MicrophoneChanged,
     Options,
     SessionEnded,
@@ -52,11 +55,13 @@ class Procedure:
     lapsed: tuple[Order, ...] = ()  # the last few that were never confirmed, and ordered anew
     earlier: Mapping[str, ActionRecorded] = field(default_factory=dict)  # doses told as history
     topic: ActionRecorded | None = None  # what "it" refers to
-    allergies: frozenset[str] = frozenset()
+    allergies: frozenset[str] = frozenset()  # as heard in the room
+    charted_allergies: frozenset[str] = frozenset()  # as the health record has them
     prediction: StepsPredicted | None = None
     outdated: bool = False  # whether an action has come since the prediction
     standing: Mapping[AdviceKey, AdvisoryIssued] = field(default_factory=dict)
     withheld: Mapping[AdviceKey, str] = field(default_factory=dict)
+    dismissed: frozenset[AdviceKey] = frozenset()  # until the action is done or the phase changes
 
 
 def begin(started: SessionStarted) -> Procedure:
@@ -70,6 +75,13 @@ def evolve(state: Procedure, event: AnyEvent) -> Procedure:
     match event:
         case ActionRecorded():
             return _with_fact(_with_request(state, event), event)
+        case ActionRetracted():
+            return _retracted(state, event)
+        case AdvisoryAnswered(answer="dismissed") if (event.concept, event.kind) in state.standing:
+            keys: set[AdviceKey] = {(event.concept, event.kind), (event.concept, "prepare")}
+            return replace(state, dismissed=state.dismissed | keys)
+        case ChartRead():
+            return replace(state, charted_allergies=frozenset(event.allergies))
         case StepsPredicted():
             return replace(state, prediction=event, outdated=False)
         case AdvisoryIssued():
@@ -125,14 +137,38 @@ def _with_fact(state: Procedure, action: ActionRecorded) -> Procedure:
     # A late event takes its place in time, so that an old "VF" cannot undo a newer "ROSC".
     at = bisect_right(state.history, action.time_s, key=lambda earlier: earlier.time_s)
     history = (*state.history[:at], action, *state.history[at:])
-    if at == len(state.history):
-        patient = state.patient.after(action)
-    else:
-        patient = reduce(Patient.after, history, Patient(state.scenario.expects_arrest))
+    late = at < len(state.history)
+    patient = _refolded(state, history) if late else state.patient.after(action)
+    if state.dismissed:
+        same_phase = patient.phase == state.patient.phase
+        kept = (key for key in state.dismissed if same_phase and key[0] != action.concept)
+        state = replace(state, dismissed=frozenset(kept))
     if absent:
         return replace(state, history=history, patient=patient)
     withheld = {key: rule for key, rule in state.withheld.items() if key[0] != action.concept}
     return replace(state, history=history, patient=patient, withheld=withheld, outdated=True)
+
+
+def _retracted(state: Procedure, event: ActionRetracted) -> Procedure:
+    """Take out a fact or, if none has that time, an order."""
+    line = line_at(state, event.concept, event.from_s)
+    topic = None if state.topic and state.topic.concept == event.concept else state.topic
+    if line and line.status == "ordered":
+        return replace(state, orders=_without(state.orders, event.concept), topic=topic)
+    history = tuple(action for action in state.history if action is not line)
+    patient = _refolded(state, history)
+    return replace(state, history=history, patient=patient, topic=topic, outdated=True)
+
+
+def line_at(state: Procedure, concept: str, time_s: float) -> ActionRecorded | None:
+    """Return the fact, or else the open order, that the timeline shows at a time."""
+    order = state.orders.get(concept)
+    lines = [*reversed(state.history), *([order.first] if order else [])]
+    return next((a for a in lines if a.concept == concept and a.time_s == time_s), None)
+
+
+def _refolded(state: Procedure, history: tuple[ActionRecorded, ...]) -> Patient:
+    return reduce(Patient.after, history, Patient(state.scenario.expects_arrest))
 
 
 def _without(mapping: Mapping[Key, Item], key: Key) -> dict[Key, Item]:

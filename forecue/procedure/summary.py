@@ -1,20 +1,30 @@
 """A session as people read it: timeline, checklist, advisories and lead times."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import Literal
 
 from pydantic import AwareDatetime
 
+from forecue.procedure.charts import Chart, Risk
 from forecue.procedure.events import (
     ActionRecorded,
+    ActionRetracted,
     AdviceKind,
+    AdvisoryAnswered,
     AdvisoryClosed,
     AdvisoryIssued,
     AdvisoryWithheld,
+    Answer,
     AnyEvent,
+    Attendance,
+    ChartRead,
     MicrophoneChanged,
     Options,
+    RiskScored,
     SessionEnded,
+    SessionGraded,
     SessionStarted,
     Source,
     SpeechHeard,
@@ -32,11 +42,12 @@ class Action(Value):
     evidence: str
     dose: Dose | None
     ordered_s: float | None
+    corrected: bool = False  # added or moved by the instructor
 
 
 class Advisory(Value):
     concept: str
-    kind: AdviceKind
+    kind: AdviceKind | Literal["risk"]
     time_s: float
     until_s: float | None = None
     text: str
@@ -44,6 +55,7 @@ class Advisory(Value):
     source: Source
     probability: float | None
     lead_s: float | None = None  # how long it had stood when its action was done
+    answer: Answer | None = None
 
 
 class Tick(Value):
@@ -61,6 +73,7 @@ class Summary(Value):
     scenario: str
     guideline: Guideline
     options: Options
+    attendance: Attendance
     started_at: AwareDatetime
     duration_s: float
     ended: bool
@@ -70,6 +83,9 @@ class Summary(Value):
     checklist: tuple[Tick, ...]
     transcript: tuple[SpeechHeard, ...]
     microphone: tuple[MicrophoneChanged, ...]
+    chart: Chart | None
+    risk: Risk | None  # the latest
+    grades: tuple[SessionGraded, ...]  # each rater's latest
 
     @property
     def done(self) -> list[Action]:
@@ -84,12 +100,17 @@ def start_of(events: Iterable[AnyEvent]) -> SessionStarted | None:
     return next((event for event in events if isinstance(event, SessionStarted)), None)
 
 
-def summarise(session: str, events: Sequence[AnyEvent]) -> Summary:
-    """Read a started session's log."""
+def summarise(session: str, events: Sequence[AnyEvent], *, as_heard: bool = False) -> Summary:
+    """Read a started session's log. ``as_heard`` leaves the corrections off its timeline."""
     started = start_of(events)
     if started is None:
         raise ValueError(f"session {session} has not started")
-    actions = _actions(started.scenario, (e for e in events if isinstance(e, ActionRecorded)))
+    lines = [e for e in events if isinstance(e, ActionRecorded | ActionRetracted)]
+    if as_heard:
+        lines = [e for e in lines if isinstance(e, ActionRecorded) and e.note != "corrected"]
+    actions = _actions(started.scenario, lines)
+    scores = [event for event in events if isinstance(event, RiskScored)]
+    advisories = [*_advisories(events), *_risk_advisories(scores)]
     speech = [event for event in events if isinstance(event, SpeechHeard)]
     return Summary(
         session=session,
@@ -97,23 +118,32 @@ def summarise(session: str, events: Sequence[AnyEvent]) -> Summary:
         scenario=started.scenario.id,
         guideline=started.scenario.guideline,
         options=started.options,
+        attendance=started.attendance,
         started_at=started.started_at,
         duration_s=max(event.time_s for event in events),
         ended=any(isinstance(event, SessionEnded) for event in events),
         actions=actions,
-        advisories=_advisories(events),
+        advisories=tuple(sorted(advisories, key=lambda advisory: advisory.time_s)),
         withheld=tuple(event for event in events if isinstance(event, AdvisoryWithheld)),
         checklist=_checklist(started.scenario, actions),
         transcript=tuple(sorted(speech, key=lambda event: event.time_s)),
         microphone=tuple(event for event in events if isinstance(event, MicrophoneChanged)),
+        chart=next((e.chart for e in reversed(events) if isinstance(e, ChartRead)), None),
+        risk=scores[-1].risk if scores else None,
+        grades=tuple({e.rater: e for e in events if isinstance(e, SessionGraded)}.values()),
     )
 
 
-def _actions(scenario: Scenario, recorded: Iterable[ActionRecorded]) -> tuple[Action, ...]:
+def _actions(
+    scenario: Scenario, lines: Iterable[ActionRecorded | ActionRetracted]
+) -> tuple[Action, ...]:
     """Merge each order with its read-back and its confirmation."""
     rows: dict[int, Action] = {}
     open_orders: dict[str, int] = {}
-    for row, event in enumerate(recorded):
+    for row, event in enumerate(lines):
+        if isinstance(event, ActionRetracted):
+            _retract(rows, open_orders, event)
+            continue
         evidence, time_s = event.evidence, event.time_s
         closes = event.ordered_s is not None and event.note != "not_yet"
         if closes and event.concept in open_orders:
@@ -130,27 +160,71 @@ def _actions(scenario: Scenario, recorded: Iterable[ActionRecorded]) -> tuple[Ac
             evidence=evidence,
             dose=event.dose,
             ordered_s=event.ordered_s,
+            corrected=event.note == "corrected",
         )
     return tuple(sorted(rows.values(), key=lambda action: action.time_s))
 
 
-def _advisories(events: Iterable[AnyEvent]) -> tuple[Advisory, ...]:
+def _retract(rows: dict[int, Action], open_orders: dict[str, int], event: ActionRetracted) -> None:
+    there = [n for n, a in rows.items() if (a.concept, a.time_s) == (event.concept, event.from_s)]
+    facts = [row for row in there if rows[row].status in ("done", "negated")]
+    if facts:
+        del rows[facts[-1]]
+    elif event.concept in open_orders:
+        del rows[open_orders.pop(event.concept)]
+
+
+def _advisories(events: Iterable[AnyEvent]) -> list[Advisory]:
     issued: list[Advisory] = []
     standing: dict[tuple[str, AdviceKind], int] = {}
+    met_by: dict[tuple[str, float], list[int]] = defaultdict(list)  # by action and its time
+    moved: list[int] = []  # those whose action a correction has just taken off
     done_s = 0.0
+
+    def update(row: int, **fields: object) -> None:
+        issued[row] = issued[row].model_copy(update=fields)
+
+    def meet(row: int) -> None:
+        lead_s = round(done_s - issued[row].time_s, 3)
+        update(row, lead_s=lead_s if lead_s >= 0 else None)
+        met_by[issued[row].concept, done_s].append(row)
+
     for event in events:
-        if isinstance(event, ActionRecorded):
+        just_moved, moved = moved, []
+        if isinstance(event, ActionRetracted):
+            moved = met_by.pop((event.concept, event.from_s), [])
+            for row in moved:
+                update(row, lead_s=None)
+        elif isinstance(event, ActionRecorded):
             done_s = event.time_s  # an advisory is met straight after its action is recorded
+            for row in just_moved:
+                meet(row)
+        elif isinstance(event, AdvisoryAnswered) and (event.concept, event.kind) in standing:
+            update(standing[event.concept, event.kind], answer=event.answer)
         elif isinstance(event, AdvisoryIssued):
             standing[event.concept, event.kind] = len(issued)
             issued.append(Advisory(**event.model_dump(include=set(Advisory.model_fields))))
         elif isinstance(event, AdvisoryClosed):
             row = standing.pop((event.concept, event.kind))
-            lead_s = round(done_s - issued[row].time_s, 3)
-            met = event.outcome == "met" and lead_s >= 0
-            update = {"until_s": event.time_s, "lead_s": lead_s if met else None}
-            issued[row] = issued[row].model_copy(update=update)
-    return tuple(issued)
+            update(row, until_s=event.time_s)
+            if event.outcome == "met":
+                meet(row)
+    return issued
+
+
+def _risk_advisories(scores: Sequence[RiskScored]) -> Iterator[Advisory]:
+    for score, later in zip_longest(scores, scores[1:]):
+        if risk := score.risk:
+            yield Advisory(
+                concept=risk.outcome.replace(" ", "_"),
+                kind="risk",
+                time_s=score.time_s,
+                until_s=later.time_s if later else None,
+                text=risk.text,
+                why=risk.why,
+                source="model",
+                probability=risk.probability,
+            )
 
 
 def _checklist(scenario: Scenario, actions: Iterable[Action]) -> tuple[Tick, ...]:

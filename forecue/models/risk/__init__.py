@@ -1,0 +1,1 @@
+"""Risk from the health record: DG-RNN and its baselines."""

@@ -1,0 +1,1 @@
+"""Health records as pure values: codes, events, histories and cohorts."""

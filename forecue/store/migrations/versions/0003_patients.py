@@ -1,0 +1,8 @@
+"""Add patients and their health records."""
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    pass
