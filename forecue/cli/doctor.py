@@ -111,16 +111,11 @@ def _scenario_models() -> str:
 def _device(options: SpeechOptions) -> str:
     import torch
 
+    from forecue.devices import torch_device
     from forecue.settings import Settings
 
-    wanted = Settings(device=options.device).device
-    if wanted != "cpu" and torch.cuda.is_available():
+    if torch_device(Settings(device=options.device).device) == "cuda":
         return f"CUDA on {torch.cuda.get_device_name()}, with torch {torch.__version__}."
-    if wanted == "cuda":
-        raise ForecueError(
-            "CUDA is asked for, and torch finds no GPU. Install the driver and a CUDA build of "
-            "torch, or set FORECUE_DEVICE=auto."
-        )
     return f"The CPU, with torch {torch.__version__}."
 
 

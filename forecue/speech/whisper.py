@@ -9,6 +9,7 @@ from pathlib import Path
 
 import torch
 
+from forecue.devices import torch_device
 from forecue.errors import ForecueError
 from forecue.settings import Device
 from forecue.speech.guards import letters, reconcile, without_loops
@@ -96,10 +97,8 @@ def _is_sure(reading: Reading) -> bool:
 
 
 def _hardware(device: Device) -> tuple[torch.device, torch.dtype]:
-    if device != "cpu" and torch.cuda.is_available():
+    if torch_device(device) == "cuda":
         return torch.device("cuda"), torch.float16
-    if device == "cuda":
-        raise ForecueError("No CUDA GPU was found. Set FORECUE_DEVICE to cpu or auto.")
     # bfloat16 is several times faster where the CPU has instructions for it, and slower elsewhere.
     native = torch.cpu.get_capabilities().get("avx512_bf16", False)
     return torch.device("cpu"), torch.bfloat16 if native else torch.float32

@@ -78,7 +78,7 @@ def test_the_rest_of_the_process_keeps_its_threads(whisper):
 
 def test_asking_for_a_gpu_that_is_not_there_says_so(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    with pytest.raises(ForecueError, match="No CUDA GPU"):
+    with pytest.raises(ForecueError, match="No CUDA device"):
         open_recognizer(SpeechSettings(), device="cuda", hints=[])
 
 

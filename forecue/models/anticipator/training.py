@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
+from forecue.devices import torch_device
 from forecue.errors import ForecueError
 from forecue.models.anticipator import node2vec
 from forecue.models.anticipator.calibration import caution, fit_powers
@@ -62,7 +63,7 @@ def train(
         parent=start_from.digest if start_from else None,
     )
     with _threads_for(settings):
-        predictor = _link_predictor(corpus, settings, _device(device), rng)
+        predictor = _link_predictor(corpus, settings, torch.device(torch_device(device)), rng)
         parts = split(_groups(traces, len(corpus.runs)), rng)
         shown = examples(corpus, labels, parts, settings, rng)
         total = link_updates(settings, len(corpus.runs))
@@ -135,11 +136,3 @@ def _link_predictor(
         embeddings = embeddings + node2vec.embed(walked, noise(corpus.nodes, dim))
     network = GraphNetwork(embeddings, noise(settings.layers, dim, dim) * dim**-0.5)
     return LinkPredictor(network, torch.from_numpy(corpus.transitions()).to(device))
-
-
-def _device(name: Device) -> torch.device:
-    if name != "cpu" and torch.cuda.is_available():
-        return torch.device("cuda")
-    if name == "cuda":
-        raise ForecueError("No CUDA device is available. Use `--device cpu`.")
-    return torch.device("cpu")
