@@ -2,12 +2,23 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, StringConstraints
+from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo
+from pydantic_core import PydanticCustomError
 
 from forecue.procedure.recognition.phrases import checked
 from forecue.procedure.values import MAX_SESSION_S, Name, Seconds, Status, Value
 
-ConceptId = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
+CONCEPT_ID = r"^[a-z][a-z0-9_]{0,59}$"
+
+
+def _known(name: str, info: ValidationInfo) -> str:
+    """A pack is read with its concepts as the context, so that each slip has its own line."""
+    if info.context is not None and name not in info.context:
+        raise PydanticCustomError("unknown_concept", "there is no such concept")
+    return name
+
+
+ConceptId = Annotated[str, StringConstraints(pattern=CONCEPT_ID), AfterValidator(_known)]
 Phrase = Annotated[str, StringConstraints(max_length=400), AfterValidator(checked)]
 Ranges = tuple[tuple[float, float], ...]
 Kind = Literal["drug", "action", "measurement", "finding"]
@@ -51,6 +62,11 @@ class Concept(Value):
     shown_by: tuple[ConceptId, ...] = Field((), description="Findings that confirm an order of it.")
     merge_s: Seconds | None = Field(None, description="Said again within this, it is the same act.")
     renewed_by: tuple[ConceptId, ...] = Field((), description="After these, it is a new act.")
+
+    @property
+    def companions(self) -> tuple[str, ...]:
+        """The concepts that hearing this one can also yield."""
+        return (*self.implies, *([self.reading.finding] if self.reading else []))
 
     @property
     def same_within_s(self) -> float:

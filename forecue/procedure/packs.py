@@ -1,17 +1,29 @@
 """Scenario packs: finding one, and resolving it with what it includes into a ``Scenario``."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from difflib import get_close_matches
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from pydantic import Field, RootModel
+from pydantic import Field, RootModel, ValidationError
 
 from forecue.errors import ForecueError
 from forecue.procedure.concepts import Concept, ConceptId, Phrase
-from forecue.procedure.documents import CONTENT, GUIDELINES, Document
-from forecue.procedure.scenario import Exercise, Location, Protocol, Scenario, Stage
+from forecue.procedure.documents import CONTENT, GUIDELINES, Document, Model, read_pack_text
+from forecue.procedure.faults import Fault, PackError, suggestion
+from forecue.procedure.scenario import (
+    Exercise,
+    Location,
+    Protocol,
+    Scenario,
+    Stage,
+    Timer,
+    Treatment,
+)
 from forecue.procedure.values import DEFAULT_GUIDELINE, Guideline, Name
+
+MAX_COURSE_STEPS = 1000
+PACK_SUFFIXES = (".yaml", ".yml")
 
 Vocabulary = Mapping[str, Concept]
 
@@ -35,7 +47,7 @@ class Pack(Exercise):
         for name in self.phrases:
             yield ("phrases", name), name
         for name, concept in self.concepts.items():
-            for other in _companions(concept):
+            for other in (*concept.companions, *concept.shown_by, *concept.renewed_by):
                 yield ("concepts", name), other
 
 
@@ -46,11 +58,27 @@ def bundled() -> list[str]:
 def load_scenario(name_or_path: str, guideline: Guideline = DEFAULT_GUIDELINE) -> Scenario:
     """Load a bundled pack by its id, or a user's pack by the path of its YAML file."""
     path = Path(name_or_path)
-    if path.suffix.lower() not in (".yaml", ".yml"):
+    if path.suffix.lower() not in PACK_SUFFIXES:
         return load_bundled(name_or_path, guideline)
-    # A fault in the other guideline's values should not wait for the day that it is chosen.
-    scenarios = {each: _resolve(Document(path, each)) for each in sorted(GUIDELINES)}
-    return scenarios[guideline]
+    return parse_pack(read_pack_text(path), path)[guideline]
+
+
+def parse_pack(text: str, path: Path) -> dict[Guideline, Scenario]:
+    """A fault in one guideline's values should not wait for the day that it is chosen."""
+    scenarios: dict[Guideline, Scenario] = {}
+    faults: list[Fault] = []
+    for guideline in GUIDELINES:
+        try:
+            scenarios[guideline] = resolve(Document(path, guideline, text))
+        except PackError as error:
+            faults += error.faults
+    if faults:
+        raise PackError(path, *faults)
+    return scenarios
+
+
+def bundled_path(name: str) -> Path:
+    return CONTENT / "scenarios" / f"{name}.yaml"
 
 
 def as_id(name: str) -> str:
@@ -64,7 +92,7 @@ def load_bundled(name: str, guideline: Guideline = DEFAULT_GUIDELINE) -> Scenari
     spelled = as_id(name)
     if spelled not in _names("scenarios"):
         raise ForecueError(
-            f"There is no scenario {name!r}.{_suggestion(spelled, bundled())} "
+            f"There is no scenario {name!r}.{suggestion(spelled, bundled())} "
             f"Choose one of {', '.join(bundled())}, or give the path of a .yaml pack."
         )
     return _load_bundled(spelled, guideline)
@@ -75,9 +103,7 @@ def refreshed(pinned: Scenario, guideline: Guideline) -> Scenario:
     if pinned.bundled:
         return load_bundled(pinned.id, guideline)
     if guideline != pinned.guideline:
-        raise ForecueError(
-            f"To change the guideline, name the file of {pinned.id!r} with --scenario."
-        )
+        raise ForecueError(f"To change the guideline, name the pack {pinned.id!r} with --scenario.")
     return pinned
 
 
@@ -88,43 +114,51 @@ def vocabulary(part: str, guideline: Guideline = DEFAULT_GUIDELINE) -> Vocabular
     return document.read(RootModel[dict[ConceptId, Concept]]).root
 
 
+def shared_concepts(guideline: Guideline = DEFAULT_GUIDELINE) -> Vocabulary:
+    parts = (vocabulary(part, guideline) for part in ("core", "context", "extra"))
+    return {name: concept for part in parts for name, concept in part.items()}
+
+
 @cache
 def _load_bundled(name: str, guideline: Guideline) -> Scenario:
-    return _resolve(Document(CONTENT / "scenarios" / f"{name}.yaml", guideline))
+    return resolve(Document(bundled_path(name), guideline))
 
 
-def _resolve(document: Document) -> Scenario:
-    pack = document.read(Pack)
-    included = [_include(document, pack, i) for i in range(len(pack.include))]
-    routines = {name: stage for part in included for name, stage in part.routines.items()}
+def resolve(document: Document) -> Scenario:
+    """Join a pack with what it includes, or raise a ``PackError`` with all its faults."""
     guideline = document.guideline
     always = {**vocabulary("core", guideline), **vocabulary("context", guideline)}
-    shared = {**always, **vocabulary("extra", guideline)}
-    for name in pack.concepts.keys() & shared.keys():
+    shared = shared_concepts(guideline)
+    included = list(_included(document))
+    routines = {name: stage for part in included for name, stage in part.routines.items()}
+    own = [str(name) for name in document.section("concepts")]
+    for name in shared.keys() & own:
         cause = f"{name!r} is a shared concept. To add wording to it, use the section 'phrases'."
-        raise document.error(("concepts", name), cause)
+        document.refuse(("concepts", name), cause)
+    _check_advice(document, included, shared)
+    pack = document.read(Pack, {*shared, *own, *routines})
     known = {**shared, **pack.concepts}
 
     course = pack.course or Stage(steps=tuple(item.concept for item in pack.checklist))
-    course = _inline(course, routines)
-    references = [*pack.references(), *((("course",), name) for name in course.concepts())]
-    for location, name in references:
+    course = _inline(course, {name: routines[name] for name in routines.keys() - set(own)})
+    for location, name in pack.references():
         if name not in known:
-            cause = f"there is no concept {name!r}.{_suggestion(name, known)}"
-            raise document.error(location, f"{cause} A new one goes under 'concepts'.")
-    parts: list[Protocol] = [pack, *included]
-    _check_advice(document, pack, parts, known)
+            document.refuse(location, f"{name!r} is a routine, which only the course can name.")
+    if sum(1 for _ in course.concepts()) > MAX_COURSE_STEPS:
+        document.refuse(("course",), f"a course may have at most {MAX_COURSE_STEPS:,} steps.")
+    document.raise_faults()
 
+    parts: list[Protocol] = [pack, *included]
     used = {name for part in parts for _, name in part.references()}
     used |= {*always, *pack.concepts, *course.concepts()}
-    used |= {other for name in used for other in _companions(known[name])}
+    used |= {other for name in used for other in known[name].companions}
     return Scenario(
         **{name: getattr(pack, name) for name in Exercise.model_fields}
         | {
             name: sum((getattr(part, name) for part in parts), ()) for name in Protocol.model_fields
         },
         guideline=guideline,
-        bundled=document.path.is_relative_to(CONTENT),
+        bundled=document.path.is_relative_to(CONTENT / "scenarios"),
         course=course,
         concepts={
             name: concept.model_copy(
@@ -136,30 +170,52 @@ def _resolve(document: Document) -> Scenario:
     )
 
 
-def _include(document: Document, pack: Pack, index: int) -> Included:
-    name = pack.include[index]
-    if name in pack.include[:index]:
-        raise document.error(("include", index), f"{name!r} is included twice.")
-    if name not in _names("protocols"):
-        cause = f"there is no protocol {name!r}. Choose from {', '.join(_names('protocols'))}."
-        raise document.error(("include", index), cause)
-    return Document(CONTENT / "protocols" / f"{name}.yaml", document.guideline).read(Included)
+def _included(document: Document) -> Iterator[Included]:
+    seen, protocols = [], _names("protocols")
+    for i, name in document.section("include").items():
+        if name in seen:
+            document.refuse(("include", i), f"{name!r} is included twice.")
+        elif name in protocols:
+            seen.append(name)
+            yield _protocol(name, document.guideline)
+        else:
+            cause = f"there is no protocol {str(name)[:60]!r}. Choose from {', '.join(protocols)}."
+            document.refuse(("include", i), cause)
 
 
-def _check_advice(
-    document: Document, pack: Pack, parts: Iterable[Protocol], known: Vocabulary
-) -> None:
+@cache
+def _protocol(name: str, guideline: Guideline) -> Included:
+    return Document(CONTENT / "protocols" / f"{name}.yaml", guideline).read(Included)
+
+
+def _check_advice(document: Document, included: Iterable[Protocol], shared: Vocabulary) -> None:
     """Refuse advice that could never be shown, rather than stay silent in the room."""
-    treatments = [treatment for part in parts for treatment in part.treatments]
-    treated = {(each.concept, phase) for each in treatments for phase in each.during}
-    for i, timer in enumerate(pack.timers):
-        if treated.isdisjoint((timer.advise, phase) for phase in timer.during):
-            cause = f"{timer.advise!r} needs an entry under 'treatments' with the same 'during'."
-            raise document.error(("timers", i), cause)
-    for i, treatment in enumerate(pack.treatments):
-        if known[treatment.concept].kind == "drug" and not treatment.fully_dosed:
+    known = {**shared, **_sound_entries(document, "concepts", Concept)}
+    treatments = _sound_entries(document, "treatments", Treatment)
+    for i, treatment in treatments.items():
+        concept = known.get(treatment.concept)
+        if concept and concept.kind == "drug" and not treatment.fully_dosed:
             cause = f"{treatment.concept!r} is a drug: its dose needs an amount, unit and route."
-            raise document.error(("treatments", i), cause)
+            document.refuse(("treatments", i), cause)
+    if len(treatments) < len(document.section("treatments")) or any(
+        each.concept not in known for each in treatments.values()
+    ):
+        return  # a timer's treatment may be the faulty one
+    offered = [*treatments.values(), *(each for part in included for each in part.treatments)]
+    treated = {(each.concept, phase) for each in offered for phase in each.during}
+    for i, timer in _sound_entries(document, "timers", Timer).items():
+        if timer.advise in known and treated.isdisjoint((timer.advise, p) for p in timer.during):
+            cause = f"{timer.advise!r} needs an entry under 'treatments' with the same 'during'."
+            document.refuse(("timers", i), cause)
+
+
+def _sound_entries(document: Document, section: str, model: type[Model]) -> dict[str | int, Model]:
+    """Return the entries without a fault, so that one fault does not hide another."""
+    entries = {}
+    for key, written in document.section(section).items():
+        with suppress(ValidationError):
+            entries[key] = model.model_validate(written)
+    return entries
 
 
 def _inline(stage: Stage, routines: Mapping[str, Stage]) -> Stage:
@@ -168,16 +224,6 @@ def _inline(stage: Stage, routines: Mapping[str, Stage]) -> Stage:
     return stage.model_copy(update={"steps": tuple(inlined)})
 
 
-def _companions(concept: Concept) -> tuple[str, ...]:
-    """Return the concepts that hearing this one can also yield."""
-    return (*concept.implies, *([concept.reading.finding] if concept.reading else []))
-
-
 @cache
 def _names(folder: str) -> list[str]:
     return sorted(path.stem for path in (CONTENT / folder).glob("*.yaml"))
-
-
-def _suggestion(name: str, known: Iterable[str]) -> str:
-    close = get_close_matches(name, list(known), n=1)
-    return f" Did you mean {close[0]!r}?" if close else ""

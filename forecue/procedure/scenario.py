@@ -14,6 +14,8 @@ from forecue.procedure.values import Dose, Guideline, Name, Seconds, Text, Value
 Phase = Literal["pulse", "arrest", "shockable", "non_shockable", "rosc"]
 ARREST: tuple[Phase, ...] = ("arrest", "shockable", "non_shockable")
 
+SCENARIO_ID = r"^[a-z0-9][a-z0-9_-]{0,59}$"
+
 Count = Annotated[int, Field(ge=0, le=100)]
 Concepts = tuple[ConceptId, ...]
 Location = tuple[str | int, ...]
@@ -25,6 +27,12 @@ class Item(Value):
     concept: ConceptId
     text: Name
     nth: Annotated[Count, Field(ge=1)] = 1
+    # When the debrief expects it. A timer that makes it due always does.
+    optional: bool = Field(False, description="Expected only if a timer makes it due.")
+    during: tuple[Phase, ...] = Field((), description="Expected only if the case reaches these.")
+    for_s: Seconds = Field(0, description="How long the phases of `during` must last.")
+    after: Concepts = Field((), description="Expected only once any of these is done or found.")
+    unless: Concepts = Field((), description="Any of these takes its place.")
 
 
 class Treatment(Value):
@@ -125,7 +133,7 @@ class Protocol(Value):
 class Exercise(Protocol):
     """What a pack file and the scenario resolved from it have in common."""
 
-    id: Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,59}$")]
+    id: Annotated[str, StringConstraints(pattern=SCENARIO_ID)]
     title: Name
     source: Name = Field(description="The guideline and its edition.")
     diagnosis: ConceptId | None = Field(None, description="Safety rules take it as present.")
@@ -137,7 +145,8 @@ class Exercise(Protocol):
         if self.diagnosis:
             yield ("diagnosis",), self.diagnosis
         for i, item in enumerate(self.checklist):
-            yield ("checklist", i), item.concept
+            for name in (item.concept, *item.after, *item.unless):
+                yield ("checklist", i), name
 
 
 class Scenario(Exercise):

@@ -13,8 +13,8 @@ checklist:
   - {concept: allergy_check, text: Asks about allergies}
   - {concept: responsiveness, text: Checks the level of consciousness}
   - {concept: airway_check, text: Assesses the airway}
-  - {concept: swelling, text: Notices swelling or stridor}
-  - {concept: rash, text: Notices the skin signs}
+  - {concept: swelling, optional: true, text: Notices swelling or stridor}
+  - {concept: rash, optional: true, text: Notices the skin signs}
   - {concept: respiratory_rate, text: Counts the respiratory rate}
   - {concept: saturation, text: Measures the oxygen saturation}
   - {concept: auscultation, text: Listens to the chest}
@@ -32,16 +32,18 @@ checklist:
     text: {aha: Gives adrenaline 0.3-0.5 mg IM, erc: Gives adrenaline 500 micrograms IM}
   - {concept: iv_access, text: Gains large-bore IV access}
   - concept: fluids
+    after: [hypotension]
     text: {aha: Gives 1-2 L of crystalloid, erc: Gives 500-1000 mL of crystalloid}
   - {concept: blood_pressure, nth: 2, text: Measures the blood pressure again}
-  - {concept: salbutamol, text: Nebulises salbutamol for persisting wheeze}
+  - {concept: salbutamol, after: [wheeze], text: Nebulises salbutamol for persisting wheeze}
   - concept: adrenaline
     nth: 2
+    optional: true
     text: {aha: Repeats IM adrenaline after 5 to 15 minutes, erc: Repeats IM adrenaline after 5 minutes}
-  - {concept: auscultation, nth: 2, text: Listens to the chest again}
-  - {concept: adrenaline_infusion, text: Starts an adrenaline infusion if refractory}
-  - {concept: intubation, text: Secures the airway if it is threatened}
-  - {concept: antihistamine, text: Gives an antihistamine once stable}
+  - {concept: auscultation, nth: 2, after: [wheeze], text: Listens to the chest again}
+  - {concept: adrenaline_infusion, optional: true, text: Starts an adrenaline infusion if refractory}
+  - {concept: intubation, optional: true, text: Secures the airway if it is threatened}
+  - {concept: antihistamine, optional: true, text: Gives an antihistamine once stable}
   - {concept: tryptase, text: Sends tryptase}
   - {concept: summarise, text: Summarises for the team}
   - {concept: critical_care, text: Arranges critical care}

@@ -29,26 +29,27 @@ checklist:
   - {concept: drug_chart, text: Reviews the drugs}
   - {concept: call_help, text: Calls for help}
   - concept: atropine
+    unless: [pacing]
     text: {aha: Gives atropine 1 mg IV, erc: Gives atropine 500 micrograms IV}
   - {concept: pads, text: Attaches the pads}
   - {concept: blood_pressure, nth: 2, text: Measures the blood pressure again}
-  - {concept: atropine, nth: 2, text: Repeats atropine after 3 to 5 minutes}
-  - {concept: pacing, text: Paces if atropine fails}
-  - {concept: confirm_capture, text: Confirms capture by the pulse}
-  - {concept: pulse_check, text: Checks for a pulse}
-  - {concept: compressions, text: Starts compressions in arrest}
-  - {concept: assign_roles, text: Assigns roles}
-  - {concept: bag_mask, text: Ventilates}
-  - {concept: defib_charge, text: Charges the defibrillator for VF}
-  - {concept: stand_clear, text: Clears the patient}
-  - {concept: shock, text: Shocks VF}
-  - {concept: compressions, nth: 2, text: Resumes compressions}
-  - {concept: rhythm_check, text: Checks the rhythm after two minutes}
-  - {concept: adrenaline, text: Gives adrenaline 1 mg IV/IO in arrest}
-  - {concept: amiodarone, text: Gives amiodarone 300 mg IV/IO after shock 3}
-  - {concept: intubation, text: Secures the airway}
-  - {concept: reversible_causes, text: Reviews the reversible causes}
-  - {concept: rosc, text: Recognises the return of circulation}
+  - {concept: atropine, nth: 2, optional: true, text: Repeats atropine after 3 to 5 minutes}
+  - {concept: pacing, optional: true, text: Paces if atropine fails}
+  - {concept: confirm_capture, after: [pacing], text: Confirms capture by the pulse}
+  - {concept: pulse_check, during: [arrest, shockable, non_shockable], text: Checks for a pulse}
+  - {concept: compressions, during: [arrest, shockable, non_shockable], text: Starts compressions in arrest}
+  - {concept: assign_roles, during: [arrest, shockable, non_shockable], text: Assigns roles}
+  - {concept: bag_mask, during: [arrest, shockable, non_shockable], text: Ventilates}
+  - {concept: defib_charge, during: [shockable], text: Charges the defibrillator for VF}
+  - {concept: stand_clear, during: [shockable], text: Clears the patient}
+  - {concept: shock, during: [shockable], text: Shocks VF}
+  - {concept: compressions, nth: 2, optional: true, text: Resumes compressions}
+  - {concept: rhythm_check, optional: true, text: Checks the rhythm after two minutes}
+  - {concept: adrenaline, optional: true, text: Gives adrenaline 1 mg IV/IO in arrest}
+  - {concept: amiodarone, optional: true, unless: [lidocaine], text: Gives amiodarone 300 mg IV/IO after shock 3}
+  - {concept: intubation, optional: true, text: Secures the airway}
+  - {concept: reversible_causes, during: [arrest, shockable, non_shockable], for_s: 120, text: Reviews the reversible causes}
+  - {concept: rosc, optional: true, text: Recognises the return of circulation}
   - {concept: expert_advice, text: Involves cardiology}
   - {concept: critical_care, text: Arranges critical care}
 

@@ -13,37 +13,39 @@ checklist:
   - {concept: breathing_check, text: Checks for breathing}
   - {concept: pulse_check, text: Checks for a pulse}
   - {concept: call_help, text: Calls for help}
-  - {concept: request_aed, text: Sends for a defibrillator}
+  - {concept: request_aed, unless: [pads], text: Sends for a defibrillator}
   - {concept: compressions, text: Starts chest compressions}
-  - {concept: bag_mask, text: Ventilates}
+  - {concept: bag_mask, unless: [rescue_breaths], text: Ventilates}
   - {concept: oxygen, text: Gives oxygen}
   - {concept: aed_on, text: Switches the defibrillator on}
   - {concept: pads, text: Attaches the pads}
   - {concept: rhythm_check, text: Checks the rhythm}
-  - {concept: defib_charge, text: Charges the defibrillator}
-  - {concept: stand_clear, text: Clears the patient}
-  - {concept: shock, text: Gives the first shock}
-  - {concept: compressions, nth: 2, text: Resumes compressions}
+  - {concept: defib_charge, during: [shockable], text: Charges the defibrillator}
+  - {concept: stand_clear, during: [shockable], text: Clears the patient}
+  - {concept: shock, during: [shockable], text: Gives the first shock}
+  - {concept: compressions, nth: 2, optional: true, text: Resumes compressions}
   - {concept: assign_roles, text: Assigns roles}
-  - {concept: iv_access, text: Gains IV or IO access}
-  - {concept: rhythm_check, nth: 2, text: Checks the rhythm after two minutes}
-  - {concept: swap_compressor, text: Changes the compressor}
-  - {concept: shock, nth: 2, text: Gives the second shock}
-  - {concept: shock, nth: 3, text: Gives the third shock}
+  - {concept: iv_access, during: [arrest, shockable, non_shockable], for_s: 120, text: Gains IV or IO access}
+  - {concept: rhythm_check, nth: 2, optional: true, text: Checks the rhythm after two minutes}
+  - {concept: swap_compressor, during: [arrest, shockable, non_shockable], for_s: 120, text: Changes the compressor}
+  - {concept: shock, nth: 2, optional: true, text: Gives the second shock}
+  - {concept: shock, nth: 3, optional: true, text: Gives the third shock}
   - concept: adrenaline
+    optional: true
     text: {aha: Gives adrenaline 1 mg IV/IO after shock 2, erc: Gives adrenaline 1 mg IV/IO after shock 3}
-  - {concept: amiodarone, text: Gives amiodarone 300 mg IV/IO after shock 3}
-  - {concept: intubation, text: Secures the airway}
-  - {concept: capnography, text: Uses capnography}
-  - {concept: reversible_causes, text: Reviews the reversible causes}
-  - {concept: blood_gas, text: Takes a blood gas}
-  - {concept: adrenaline, nth: 2, text: Repeats adrenaline after 3 to 5 minutes}
-  - {concept: rosc, text: Recognises the return of circulation}
-  - {concept: blood_pressure, text: Measures the blood pressure}
+  - {concept: amiodarone, optional: true, unless: [lidocaine], text: Gives amiodarone 300 mg IV/IO after shock 3}
+  - {concept: intubation, optional: true, text: Secures the airway}
+  - {concept: capnography, after: [intubation], text: Uses capnography}
+  - {concept: reversible_causes, during: [arrest, shockable, non_shockable], for_s: 120, text: Reviews the reversible causes}
+  - {concept: blood_gas, optional: true, text: Takes a blood gas}
+  - {concept: adrenaline, nth: 2, optional: true, text: Repeats adrenaline after 3 to 5 minutes}
+  - {concept: rosc, optional: true, text: Recognises the return of circulation}
+  - {concept: blood_pressure, during: [rosc], text: Measures the blood pressure}
   - concept: saturation
+    during: [rosc]
     text: {aha: Aims for a saturation of 92-98%, erc: Aims for a saturation of 94-98%}
-  - {concept: ecg, text: Records a 12-lead ECG}
-  - {concept: critical_care, text: Arranges critical care}
+  - {concept: ecg, during: [rosc], text: Records a 12-lead ECG}
+  - {concept: critical_care, during: [rosc], text: Arranges critical care}
 
 course:
   order: one

@@ -11,12 +11,12 @@ checklist:
   - {concept: history, text: Asks what happened}
   - {concept: responsiveness, text: Checks for a response}
   - {concept: unresponsive, text: Notices the reduced consciousness}
-  - {concept: sweating, text: Notices the sweating}
+  - {concept: sweating, optional: true, text: Notices the sweating}
   - {concept: call_help, text: Calls for help}
   - {concept: assign_roles, text: Assigns roles}
   - {concept: airway_check, text: Assesses the airway}
-  - {concept: open_airway, text: Opens the airway}
-  - {concept: recovery_position, text: Positions the patient safely}
+  - {concept: open_airway, after: [unresponsive], text: Opens the airway}
+  - {concept: recovery_position, after: [unresponsive], text: Positions the patient safely}
   - {concept: respiratory_rate, text: Counts the respiratory rate}
   - {concept: saturation, text: Measures the oxygen saturation}
   - {concept: oxygen, text: Gives oxygen}
@@ -30,19 +30,21 @@ checklist:
   - concept: hypoglycaemia
     text: {aha: Finds a glucose under 70 mg/dL, erc: Finds a glucose under 4.0 mmol/L}
   - {concept: drug_chart, text: Reviews the insulin given}
-  - {concept: stop_insulin, text: Stops any insulin infusion}
+  - {concept: stop_insulin, optional: true, text: Stops any insulin infusion}
   - {concept: iv_access, text: Gains IV access}
   - concept: glucose
+    unless: [glucagon]
     text: {aha: Gives dextrose 10-25 g IV, erc: Gives 100 mL of 20% or 200 mL of 10% glucose IV}
-  - {concept: glucagon, text: Gives glucagon 1 mg IM if there is no IV access}
+  - {concept: glucagon, unless: [iv_access, glucose], text: Gives glucagon 1 mg IM if there is no IV access}
   - {concept: bloods, text: Sends blood tests}
   - {concept: responsiveness, nth: 2, text: Checks the level of consciousness again}
   - concept: glucose_check
     nth: 2
+    optional: true
     text: {aha: Measures the glucose again after 15 minutes, erc: Measures the glucose again after 10 minutes}
-  - {concept: glucose, nth: 2, text: Repeats glucose if it is still low}
+  - {concept: glucose, nth: 2, optional: true, text: Repeats glucose if it is still low}
   - {concept: blood_pressure, nth: 2, text: Measures the blood pressure again}
-  - {concept: carbohydrate, text: Gives long-acting carbohydrate once awake}
+  - {concept: carbohydrate, optional: true, text: Gives long-acting carbohydrate once awake}
   - {concept: observation, text: Plans further glucose checks}
   - {concept: expert_advice, text: Involves the diabetes team}
   - {concept: summarise, text: Summarises for the team}

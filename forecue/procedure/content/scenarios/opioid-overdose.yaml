@@ -14,13 +14,13 @@ checklist:
   - {concept: call_help, text: Calls for help}
   - {concept: airway_check, text: Assesses the airway}
   - {concept: open_airway, text: Opens the airway}
-  - {concept: airway_adjunct, text: Places an airway adjunct}
-  - {concept: suction, text: Suctions if needed}
+  - {concept: airway_adjunct, optional: true, text: Places an airway adjunct}
+  - {concept: suction, optional: true, text: Suctions if needed}
   - {concept: breathing_check, text: Checks for breathing}
   - {concept: respiratory_rate, text: Counts the respiratory rate}
   - {concept: saturation, text: Measures the oxygen saturation}
   - {concept: oxygen, text: Gives high-flow oxygen}
-  - {concept: bag_mask, text: Ventilates with a bag and mask}
+  - {concept: bag_mask, after: [slow_breathing, apnoea, hypoxia], text: Ventilates with a bag and mask}
   - {concept: auscultation, text: Listens to the chest}
   - {concept: pulse_check, text: Checks for a pulse}
   - {concept: monitor, text: Attaches the monitor}
@@ -35,11 +35,11 @@ checklist:
   - concept: naloxone
     text: {aha: Gives naloxone 0.04-0.2 mg IV, erc: Gives naloxone 100-200 micrograms IV}
   - {concept: respiratory_rate, nth: 2, text: Counts the respiratory rate again}
-  - {concept: naloxone, nth: 2, text: Titrates naloxone to breathing}
+  - {concept: naloxone, nth: 2, optional: true, text: Titrates naloxone to breathing}
   - {concept: saturation, nth: 2, text: Measures the saturation again}
   - {concept: capnography, text: Uses capnography}
   - {concept: blood_gas, text: Takes a blood gas}
-  - {concept: naloxone_infusion, text: Starts an infusion if sedation returns}
+  - {concept: naloxone_infusion, optional: true, text: Starts an infusion if sedation returns}
   - {concept: observation, text: Plans to watch for re-sedation}
   - {concept: expert_advice, text: Involves the pain team}
   - {concept: critical_care, text: Arranges closer care}
