@@ -1,0 +1,48 @@
+"""The console as an ASGI application."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from forecue.console.context import Console
+from forecue.console.guard import Guard
+from forecue.console.pages import problem
+from forecue.console.routes import ROUTERS
+from forecue.errors import ForecueError
+from forecue.store.database import DatabaseError
+
+
+def create_app(console: Console) -> FastAPI:
+    app = FastAPI(openapi_url=None)  # its documentation pages load scripts from a CDN
+    app.state.console = console
+    app.add_middleware(Guard, access=console.access)
+    for router in ROUTERS:
+        app.include_router(router)
+
+    @app.get("/static/theme.css")
+    def theme() -> Response:
+        return Response((files("forecue.replay") / "theme.css").read_bytes(), media_type="text/css")
+
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+
+    @app.exception_handler(ForecueError)
+    def mendable(request: Request, error: ForecueError) -> Response:
+        return problem(request, str(error), 503 if isinstance(error, DatabaseError) else 400)
+
+    @app.exception_handler(HTTPException)
+    def refused(request: Request, error: HTTPException) -> Response:
+        unknown = error.detail == "Not Found"
+        message = "There is no such page." if unknown else error.detail
+        return problem(request, message, error.status_code)
+
+    @app.exception_handler(RequestValidationError)
+    def invalid(request: Request, error: RequestValidationError) -> Response:
+        fault = error.errors()[0]
+        name = next(part for part in reversed(fault["loc"]) if isinstance(part, str))
+        return problem(request, f"{name.replace('_', ' ').capitalize()}: {fault['msg']}.")
+
+    return app

@@ -1,0 +1,77 @@
+"""The replies that routes give: a page, a redirection or a problem."""
+
+from datetime import datetime
+from urllib.parse import quote, unquote, urlsplit
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+
+_NOTICE = "forecue_notice"
+_LONGEST_NOTICE = 300  # a cookie holds 4 kB
+
+
+def _clock(time_s: float) -> str:
+    return "{}:{:02}".format(*divmod(int(time_s), 60))
+
+
+def _when(moment: datetime) -> str:
+    local = moment.astimezone()
+    return f"{local.day} {local:%b %Y, %H:%M}"
+
+
+def segment(name: str) -> str:
+    """Return an id as one segment of a path."""
+    return quote(name, safe="")
+
+
+templates = Environment(
+    loader=PackageLoader("forecue.console"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.filters |= {"clock": _clock, "when": _when, "segment": segment}
+
+
+def page(request: Request, template: str, /, *, status: int = 200, **values: object) -> Response:
+    frame = {
+        "section": request.scope["path"].split("/")[1],
+        "instructor": request.state.instructor,
+        "notice": unquote(request.cookies.get(_NOTICE, "")),
+    }
+    response = HTMLResponse(templates.get_template(template).render(frame | values), status)
+    if frame["notice"]:
+        response.delete_cookie(_NOTICE)
+    return response
+
+
+def redirect(path: str, notice: str | None = None) -> Response:
+    """Send the browser on after a form. The next page shows the notice, once."""
+    response = RedirectResponse(path, 303)
+    if notice:
+        text = quote(notice[:_LONGEST_NOTICE])
+        response.set_cookie(_NOTICE, text, max_age=30, httponly=True, samesite="strict")
+    return response
+
+
+def own_path(address: str) -> str:
+    """Return the path and query of an address, as a link that cannot leave the console."""
+    try:
+        parts = urlsplit(address)
+    except ValueError:
+        return "/"
+    return "/" + parts.path.lstrip("/\\") + (f"?{parts.query}" if parts.query else "")
+
+
+def wants_json(request: Request) -> bool:
+    return request.headers.get("accept", "").startswith(("application/json", "text/event-stream"))
+
+
+def problem(request: Request, message: str, status: int = 400) -> Response:
+    if wants_json(request):
+        return JSONResponse({"error": message}, status)
+    heading = "Not found" if status == 404 else "That did not work"
+    back = own_path(request.headers.get("referer", ""))
+    return page(request, "problem.html", status=status, heading=heading, message=message, back=back)

@@ -1,0 +1,7 @@
+"""The console's routers. ``guard`` keeps each of their paths for the instructor."""
+
+from forecue.console import login
+
+ROUTERS = [
+    login.router,
+]
