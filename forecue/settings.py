@@ -2,12 +2,15 @@
 
 from pathlib import Path
 from typing import Literal
+from urllib.parse import quote
 
 import platformdirs
 from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from forecue.errors import ForecueError
+
+MAX_RETENTION_DAYS = 36_500
 
 Device = Literal["auto", "cpu", "cuda"]
 
@@ -34,7 +37,12 @@ class Settings(Environment):
     database: str | None = Field(default=None, repr=False)
     kafka: str | None = None
     device: Device = "auto"
+    retention_days: int | None = Field(default=None, ge=1, le=MAX_RETENTION_DAYS)
 
     @property
     def database_url(self) -> str:
         return self.database or f"sqlite:///{self.home / 'forecue.db'}"
+
+    def audio_path(self, session: str, suffix: str = ".wav") -> Path:
+        """Return where a session's sound is kept, recorded or uploaded. Erasure looks there."""
+        return self.home / "audio" / f"{quote(session, safe='')}{suffix}"

@@ -3,7 +3,6 @@
 import csv
 import gzip
 import html
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,11 +10,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal, TextIO
 
-from forecue.errors import FileError, ForecueError
+from forecue.errors import ForecueError
 from forecue.formats.files import suffix_of, tidy
 from forecue.formats.subtitles import ACTIONS_HEADER
 from forecue.formats.tables import FORMULA
 from forecue.formats.xes import INSTANCE, NAME, ORIGIN, TIMESTAMP, TRANSITION
+from forecue.private_files import whole_file
 from forecue.procedure.traces import Trace
 
 ExportFormat = Literal["csv", "xes", "vtt"]
@@ -46,13 +46,13 @@ def write_traces(
         raise ForecueError(
             f"WebVTT holds one session, not {len(traces)}. Pick one, or export CSV or XES."
         )
-    with _writing(target) as stream:
+    with writing(target) as stream:
         _WRITERS[chosen](traces, stream)
 
 
 def write_table(target: Target, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """Write CSV in which no text can run as a formula. Numbers, negative ones too, stay numbers."""
-    with _writing(target) as stream:
+    with writing(target) as stream:
         writer = csv.writer(stream, lineterminator="\n")
         writer.writerow(map(_guarded, header))
         writer.writerows(map(_guarded, row) for row in rows)
@@ -66,28 +66,17 @@ def _guarded(cell: Cell) -> Cell:
 
 
 @contextmanager
-def _writing(target: Target) -> Iterator[TextIO]:
-    """A file appears whole or not at all, so a failed export spares the one before it."""
+def writing(target: Target) -> Iterator[TextIO]:
+    """Yield a stream for text. A path is written whole or not at all, for its owner alone."""
     if not isinstance(target, Path | str):
         yield target
         return
-    try:
-        # A pipe or a device such as /dev/stdout cannot be replaced, only written to.
-        in_place = Path(target).exists() and not Path(target).is_file()
-        path = Path(target) if in_place else Path(target).resolve()
-        draft = path if in_place else path.with_name(f".{path.name}.{os.getpid()}.part")
-        opener = gzip.open if path.suffix.lower() == ".gz" else open
-        try:
-            with opener(draft, "wt", encoding="utf-8", errors="replace", newline="") as stream:
-                yield stream
-            if not in_place:
-                draft.replace(path)
-        finally:
-            if not in_place:
-                draft.unlink(missing_ok=True)
-    except OSError as error:
-        cause = f"the file cannot be written ({error.strerror}). Choose another place for it."
-        raise FileError(target, cause) from None
+    opener = gzip.open if Path(target).suffix.lower() == ".gz" else open
+    with (
+        whole_file(target) as draft,
+        opener(draft, "wt", encoding="utf-8", errors="replace", newline="") as stream,
+    ):
+        yield stream
 
 
 def _write_csv(traces: Sequence[Trace], stream: TextIO) -> None:
