@@ -34,7 +34,9 @@ def list_sessions(
     with open_log(database) as log:
         listings = log.sessions(limit, scenario)
     if as_json:
-        print_json([listing.model_dump(mode="json") for listing in listings])
+        print_json(
+            [{**asdict(each), "started_at": each.started_at.isoformat()} for each in listings]
+        )
     elif not listings:
         none = f"No session of {scenario} is stored." if scenario else "No session is stored yet."
         console().print(plain(f"{none} `forecue demo` makes one."))

@@ -14,6 +14,7 @@ import sqlalchemy as sa
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 
 from forecue.errors import ForecueError
+from forecue.private_files import private_folder
 from forecue.store.tables import REVISION
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -189,7 +190,7 @@ def _create_engine(url: sa.URL) -> sa.Engine:
         path = Path(str(url.database)).expanduser()
         url = url.set(database=str(path))
         if not path.exists():  # it will hold what people said, so it is its owner's alone
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            private_folder(path.parent)
             path.touch(mode=0o600)
     # The driver's own transactions leave reads and DDL out, so `Database` begins them itself.
     options = {"timeout": LOCK_WAIT_S, "isolation_level": None}

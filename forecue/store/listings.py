@@ -1,56 +1,160 @@
 """The list of sessions: a read model, kept in the transaction that appends to the log."""
 
-from collections.abc import Sequence
-from datetime import UTC
+import json
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
 
 import sqlalchemy as sa
-from pydantic import AwareDatetime
 
 from forecue.procedure.events import SessionEnded, SessionStarted
-from forecue.procedure.values import Value
+from forecue.procedure.values import Mode
 from forecue.store.database import insert
 from forecue.store.rows import Record
-from forecue.store.tables import listings
+from forecue.store.tables import learners, listings
 
 LISTED_TYPES = "session_started", "session_ended"
+MAX_SEARCH_WORDS = 20
 
 
-class Listing(Value):
+@dataclass(frozen=True, slots=True)
+class Listing:
     session: str
-    started_at: AwareDatetime
+    started_at: datetime
     title: str
     scenario: str
     guideline: str
     ended: bool
     duration_s: float | None
+    learners: tuple[str, ...]
+    room: str | None
+    mode: Mode
+    consent: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """Which sessions to list. Case and spacing do not matter in ``learner`` and ``text``."""
+
+    scenario: str | None = None
+    learner: str | None = None
+    since: datetime | None = None
+    before: datetime | None = None
+    ended: bool | None = None
+    text: str = ""  # each word must be in the id, title, scenario, room or a learner's name
+
+    def conditions(self) -> Iterator[sa.ColumnElement[bool]]:
+        """Yield what a row of ``listings`` must meet, for any query that joins that table."""
+        listed = listings.c
+        if self.scenario:
+            yield listed.scenario == _storable(self.scenario)
+        if self.learner:
+            attended = learners.c.folded == folded(self.learner)
+            yield listed.session.in_(sa.select(learners.c.session).where(attended))
+        if self.since:
+            yield listed.started_at >= _sortable(self.since)
+        if self.before:
+            yield listed.started_at < _sortable(self.before)
+        if self.ended is not None:
+            yield listed.ended == self.ended
+        for word in folded(self.text).split()[:MAX_SEARCH_WORDS]:
+            yield listed.words.contains(word[:200], autoescape=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    listings: list[Listing]
+    total: int  # on all pages
 
 
 def project(connection: sa.Connection, records: Sequence[Record]) -> None:
-    started = [
-        {
-            "session": record.session,
-            "started_at": event.started_at.astimezone(UTC).isoformat(timespec="microseconds"),
-            "title": event.title.replace("\0", ""),
-            "scenario": event.scenario.id,
-            "guideline": event.scenario.guideline,
-            "ended": False,
-        }
-        for record in records
-        if isinstance(event := record.event, SessionStarted)
+    starts = {r.session: r.event for r in records if isinstance(r.event, SessionStarted)}
+    insert(connection, listings, [_row(session, start) for session, start in starts.items()])
+    attended = [
+        {"session": session, "folded": key, "name": name}
+        for session, start in starts.items()
+        for key, name in _learners(start).items()
     ]
+    insert(connection, learners, attended)
     ended = [
         {"id": record.session, "duration_s": record.event.time_s}
         for record in records
         if isinstance(record.event, SessionEnded)
     ]
-    insert(connection, listings, started)
     if ended:
         this = listings.c.session == sa.bindparam("id")
         connection.execute(listings.update().where(this).values(ended=True), ended)
 
 
-def newest(connection: sa.Connection, limit: int | None, scenario: str | None) -> list[Listing]:
-    query = listings.select().order_by(listings.c.started_at.desc()).limit(limit)
-    if scenario:
-        query = query.where(listings.c.scenario == scenario)
-    return [Listing(**row) for row in connection.execute(query).mappings()]
+def clear(connection: sa.Connection) -> None:
+    connection.execute(listings.delete())
+    connection.execute(learners.delete())
+
+
+def newest(
+    connection: sa.Connection, search: Search, limit: int | None, offset: int = 0
+) -> list[Listing]:
+    query = listings.select().where(*search.conditions()).limit(limit).offset(offset)
+    rows = connection.execute(query.order_by(listings.c.started_at.desc(), listings.c.session))
+    return [
+        Listing(
+            row.session,
+            datetime.fromisoformat(row.started_at),
+            row.title,
+            row.scenario,
+            row.guideline,
+            row.ended,
+            row.duration_s,
+            tuple(json.loads(row.learners)),
+            row.room,
+            row.mode,
+            row.consent,
+        )
+        for row in rows
+    ]
+
+
+def count(connection: sa.Connection, search: Search) -> int:
+    query = sa.select(sa.func.count()).select_from(listings).where(*search.conditions())
+    return connection.execute(query).scalar_one()
+
+
+def known_learners(connection: sa.Connection) -> list[str]:
+    """Return one spelling of each learner's name, in alphabetical order."""
+    query = sa.select(learners.c.folded, sa.func.min(learners.c.name)).group_by(learners.c.folded)
+    return [name for _, name in sorted(map(tuple, connection.execute(query)))]
+
+
+def folded(text: str) -> str:
+    """Return the form in which names are compared. SQL's own folds nothing but ASCII."""
+    return " ".join(unicodedata.normalize("NFKC", _storable(text)).casefold().split())
+
+
+def _row(session: str, start: SessionStarted) -> dict[str, object]:
+    names, room = list(_learners(start).values()), _storable(start.attendance.room or "")
+    return {
+        "session": session,
+        "started_at": _sortable(start.started_at),
+        "title": _storable(start.title),
+        "scenario": start.scenario.id,
+        "guideline": start.scenario.guideline,
+        "ended": False,
+        "learners": json.dumps(names),
+        "room": room or None,
+        "mode": start.options.mode,
+        "consent": start.attendance.consent,
+        "words": folded(" ".join([session, start.title, start.scenario.id, room, *names])),
+    }
+
+
+def _learners(start: SessionStarted) -> dict[str, str]:
+    return {key: _storable(name) for name in start.attendance.learners if (key := folded(name))}
+
+
+def _sortable(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="microseconds")
+
+
+def _storable(text: str) -> str:
+    return text.replace("\0", "").encode(errors="replace").decode()

@@ -11,11 +11,13 @@ import sqlalchemy as sa
 from forecue.errors import ForecueError
 from forecue.procedure.events import AnyEvent, SessionStarted
 from forecue.procedure.scenario import Scenario
-from forecue.store import listings, tables
+from forecue.store import charts, listings, tables
 from forecue.store.database import ConflictError, Database, among, insert
-from forecue.store.listings import Listing
+from forecue.store.listings import Listing, Page, Search
 from forecue.store.rows import DamagedError, Head, Record, Row, check_chain, decode, encode
+from forecue.store.tombstones import ErasedError, ErasedMeanwhileError, erased_sessions
 
+ERASED = Head(-1)  # where no writer can be
 _MOVE_HEAD = "(session) DO UPDATE SET length = excluded.length, hash = excluded.hash"
 
 Writes = Callable[[sa.Connection], None]
@@ -36,7 +38,7 @@ class Stream:
 class EventLog:
     def __init__(self, url: str) -> None:
         self.database = Database(url)
-        self._scenarios: dict[str, Scenario] = {}  # those known to be stored, by digest
+        self._scenarios: dict[str, Scenario] = {}  # those already read, by digest
 
     def __enter__(self) -> Self:
         return self
@@ -50,29 +52,34 @@ class EventLog:
         """Commit records of any number of sessions in one transaction, and return the new heads.
 
         Raises ``ConflictError``, and writes nothing, if any of them is no longer at its head.
+        If that is because one was erased, the error is also an ``ErasedError``.
         ``also`` writes more in the same transaction.
         """
         moved: dict[str, Head] = {}
-        rows = []
+        rows, entries = [], []
         # Sorted, so that two writers take their locks in one order and cannot deadlock.
         for record in sorted(records, key=lambda record: record.session):
             head = moved.get(record.session) or heads[record.session]
             if record.sequence != head.length:
                 raise ConflictError
-            row = encode(record, head.hash)
+            row, entry = encode(record, head.hash)
             moved[record.session] = Head(row.sequence + 1, row.hash)
             rows.append(row._asdict())
+            entries += [entry] if entry else []
         if not rows:
             return dict(heads)
-        pinned = {s.digest: s for s in _pinned(records) if s.digest not in self._scenarios}
-        packs = [{"digest": d, "body": pinned[d].model_dump_json()} for d in sorted(pinned)]
+        pinned = {scenario.digest: scenario for scenario in _pinned(records)}
         ends = [{"session": id_, **head._asdict()} for id_, head in moved.items()]
         with self.database.writing() as connection:
+            stored = stored_heads(connection, moved, hold=True)
+            if erased := [id_ for id_, head in stored.items() if head == ERASED]:
+                raise ErasedMeanwhileError(erased)
             # The primary key stops a writer that is behind. This stops one that is ahead, as
             # after the database was restored from a backup.
-            if any(heads[id_] != head for id_, head in _heads(connection, moved).items()):
+            if any(heads[id_] != head for id_, head in stored.items()):
                 raise ConflictError
-            insert(connection, tables.scenarios, packs, on_conflict="DO NOTHING")
+            _pin(connection, pinned)
+            charts.add(connection, entries)
             insert(connection, tables.events, rows)
             insert(connection, tables.heads, ends, on_conflict=_MOVE_HEAD)
             listings.project(connection, records)
@@ -82,26 +89,44 @@ class EventLog:
         return {**heads, **moved}
 
     def heads(self, sessions: Collection[str]) -> dict[str, Head]:
-        """Return where each session's log ends."""
+        """Return where each session's log ends: at ``ERASED``, if it was."""
         with self.database.reading() as connection:
-            return _heads(connection, sessions)
+            return stored_heads(connection, sessions)
 
-    def read(self, session: str, *, check: bool = False) -> Stream:
-        """Read a session. With ``check``, raise ``DamagedError`` if its hash chain is broken."""
+    def read(self, session: str, *, after: int = -1, check: bool = False) -> Stream:
+        """Read a session's events, or only those with a sequence number above ``after``.
+
+        Raises ``ErasedError``. With ``check``, it reads the whole log, and raises ``DamagedError``
+        if the hash chain is broken.
+        """
         events = tables.events.c
         with self.database.reading() as connection:
+            head = stored_heads(connection, [session])[session]
+            if head == ERASED:
+                raise ErasedError([session])
             query = sa.select(tables.events).where(events.session == session)
+            query = query if check else query.where(events.sequence > after)
             rows = [Row(*row) for row in connection.execute(query.order_by(events.sequence))]
-            head = _heads(connection, [session])[session]
             if check:
                 check_chain(session, rows, head)
                 self._scenarios.clear()  # so that the stored text is hashed again
-            return Stream(self._decoded(connection, rows), head)
+            return Stream(self._decoded(connection, (r for r in rows if r.sequence > after)), head)
 
     def sessions(self, limit: int | None = None, scenario: str | None = None) -> list[Listing]:
         """List the started sessions, newest first."""
         with self.database.reading() as connection:
-            return listings.newest(connection, limit, scenario)
+            return listings.newest(connection, Search(scenario), limit)
+
+    def search(self, search: Search, limit: int | None = None, offset: int = 0) -> Page:
+        """List one page of the sessions that a search finds, newest first."""
+        with self.database.reading() as connection:
+            found = listings.newest(connection, search, limit, offset)
+            return Page(found, listings.count(connection, search))
+
+    def learners(self) -> list[str]:
+        """List everyone who took part in a stored session."""
+        with self.database.reading() as connection:
+            return listings.known_learners(connection)
 
     def find(self, prefix: str | None) -> str:
         """Return the one session whose id begins with a prefix. ``None`` is the newest."""
@@ -115,6 +140,8 @@ class EventLog:
         shortest = sa.func.length(session)
         with self.database.reading() as connection:
             found: list[str] = list(connection.scalars(query.order_by(shortest).limit(2)))
+            if prefix not in found and erased_sessions(connection, [prefix]):
+                raise ErasedError([prefix])
         if prefix in found or len(found) == 1:
             return found[0]
         cause = "Several sessions begin with" if found else "There is no session"
@@ -126,12 +153,13 @@ class EventLog:
         query = sa.select(tables.events).where(events.type.in_(listings.LISTED_TYPES))
         with self.database.writing(slow=True) as connection:
             rows = [Row(*row) for row in connection.execute(query.order_by(events.sequence))]
-            connection.execute(tables.listings.delete())
+            listings.clear(connection)
             listings.project(connection, self._decoded(connection, rows))
 
     def _decoded(self, connection: sa.Connection, rows: Iterable[Row]) -> list[Record]:
         scenario = partial(self._scenario, connection)
-        return [decode(row, scenario) for row in rows]
+        detail = partial(charts.detail, connection)
+        return [decode(row, scenario, detail) for row in rows]
 
     def _scenario(self, connection: sa.Connection, digest: str) -> Scenario:
         if digest not in self._scenarios:
@@ -143,10 +171,28 @@ class EventLog:
         return self._scenarios[digest]
 
 
-def _heads(connection: sa.Connection, sessions: Collection[str]) -> dict[str, Head]:
-    query = tables.heads.select().where(among(connection, tables.heads.c.session, sessions))
+def stored_heads(
+    connection: sa.Connection, sessions: Collection[str], *, hold: bool = False
+) -> dict[str, Head]:
+    """With ``hold``, no one else appends to the sessions or erases them in this transaction."""
+    session = tables.heads.c.session
+    query = tables.heads.select().where(among(connection, session, sessions))
+    if hold and connection.dialect.name == "postgresql":  # SQLite has one writer at a time
+        query = query.order_by(session).with_for_update()
     stored = {id_: Head(length, hash_) for id_, length, hash_ in connection.execute(query)}
-    return dict.fromkeys(sessions, Head()) | stored
+    erased = erased_sessions(connection, [id_ for id_ in sessions if id_ not in stored])
+    return dict.fromkeys(sessions, Head()) | dict.fromkeys(erased, ERASED) | stored
+
+
+def _pin(connection: sa.Connection, scenarios: Mapping[str, Scenario]) -> None:
+    """Store the scenarios that are new, and keep an erasure from removing the others meanwhile."""
+    if not scenarios:
+        return
+    digest = tables.scenarios.c.digest
+    query = sa.select(digest).where(among(connection, digest, scenarios)).order_by(digest)
+    new = sorted(scenarios.keys() - set(connection.scalars(query.with_for_update(read=True))))
+    rows = [{"digest": each, "body": scenarios[each].model_dump_json()} for each in new]
+    insert(connection, tables.scenarios, rows, on_conflict="DO NOTHING")
 
 
 def _pinned(records: Iterable[Record]) -> list[Scenario]:

@@ -12,6 +12,10 @@ from pydantic import TypeAdapter
 from forecue.errors import ForecueError
 from forecue.procedure.events import AnyEvent, SessionStarted
 from forecue.procedure.scenario import Scenario
+from forecue.store.charts import Entry
+
+# The field of each event that is about a patient, and so is stored outside the log.
+PATIENT_FIELDS = {"chart_read": "chart", "risk_scored": "risk"}
 
 
 class DamagedError(ForecueError):
@@ -44,24 +48,36 @@ class Row(NamedTuple):
     hash: str
 
 
-def encode(record: Record, previous: str) -> Row:
-    event = record.event
+def encode(record: Record, previous: str) -> tuple[Row, Entry | None]:
+    """Return a record's row, and what it says of a patient."""
+    event, entry = record.event, None
     if isinstance(event, SessionStarted):
         fields = event.model_dump(mode="json", exclude={"scenario"})
         body = json.dumps({**fields, "scenario": event.scenario.digest})
+    elif field := PATIENT_FIELDS.get(event.type):
+        if detail := getattr(event, field):
+            entry = Entry.of(record.session, detail)
+        fields = event.model_dump(mode="json", exclude={field})
+        body = json.dumps({**fields, field: entry and entry.reference})
     else:
         body = event.model_dump_json(exclude_none=True)
     row = Row(record.session, record.sequence, record.input_id, event.type, body, previous)
-    return row._replace(hash=_link(row, previous))
+    return row._replace(hash=_link(row, previous)), entry
 
 
-def decode(row: Row, scenario: Callable[[str], Scenario]) -> Record:
+def decode(
+    row: Row, scenario: Callable[[str], Scenario], detail: Callable[[str], object]
+) -> Record:
     """Read a row back. When an event gains a version, its older ones are upcast here."""
     event: AnyEvent
     try:
         if row.type == "session_started":
             fields = json.loads(row.body)
             event = SessionStarted(**{**fields, "scenario": scenario(fields["scenario"])})
+        elif field := PATIENT_FIELDS.get(row.type):
+            fields = json.loads(row.body)
+            fields[field] = fields[field] and detail(fields[field])
+            event = _events().validate_python(fields)
         else:
             event = _events().validate_json(row.body)
     except (ValueError, KeyError, TypeError):

@@ -1,4 +1,7 @@
-"""The tables as they are today. Every change to them is also a migration."""
+"""The tables as they are today. Every change to them is also a migration.
+
+Erasure removes rows from every table by the columns named ``session`` and ``patient``.
+"""
 
 from sqlalchemy import (
     BigInteger,
@@ -12,6 +15,8 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
+    true,
 )
 
 REVISION = "0005"
@@ -47,6 +52,16 @@ scenarios = Table(
     Column("body", Text, nullable=False),
 )
 
+# What a session read of a patient's record. Its log holds only the reference.
+chart_entries = Table(
+    "chart_entries",
+    metadata,
+    Column("reference", String(64), primary_key=True),
+    Column("session", String(200), nullable=False, index=True),
+    Column("patient", String(200), nullable=False, index=True),
+    Column("body", Text, nullable=False),
+)
+
 # A read model: it can be emptied and rebuilt from the events.
 listings = Table(
     "listings",
@@ -58,6 +73,20 @@ listings = Table(
     Column("guideline", String(10), nullable=False),
     Column("ended", Boolean, nullable=False),
     Column("duration_s", Float),
+    Column("learners", Text, nullable=False, server_default="[]"),  # JSON
+    Column("room", Text),
+    Column("mode", String(10), nullable=False, server_default="coach"),
+    Column("consent", Boolean, nullable=False, server_default=false()),
+    Column("words", Text, nullable=False, server_default=""),  # what a search looks through
+)
+
+# A read model: the sessions of each learner.
+learners = Table(
+    "learners",
+    metadata,
+    Column("folded", Text, primary_key=True),
+    Column("session", String(200), primary_key=True, index=True),
+    Column("name", Text, nullable=False),
 )
 
 # What is committed and not yet published. A lane is the number of a Kafka partition, and whichever
@@ -73,10 +102,27 @@ outbox = Table(
     sqlite_autoincrement=True,  # a reused id would let one worker delete what another just added
 )
 
-# The open sessions whose clock a worker moves through silence.
+# The open sessions whose clock a worker moves through silence, or whose patient it follows.
 live_rooms = Table(
     "live_rooms",
     metadata,
     Column("session", String(200), primary_key=True),
     Column("lane", Integer, nullable=False),
+    Column("ticked", Boolean, nullable=False, server_default=true()),
+    Column("charted", Boolean, nullable=False, server_default=false()),
+)
+
+erased_session_ids = Table(
+    "erased_session_ids", metadata, Column("id", String(200), primary_key=True)
+)
+
+erased_patient_hashes = Table(
+    "erased_patient_hashes", metadata, Column("hash", String(64), primary_key=True)
+)
+
+installation = Table(
+    "installation",
+    metadata,
+    Column("name", String(50), primary_key=True),
+    Column("value", Text, nullable=False),
 )

@@ -15,8 +15,10 @@ from alembic.migration import MigrationContext
 
 from forecue import store
 from forecue.errors import ForecueError
+from forecue.procedure.events import Options
 from forecue.store import database, outbox, tables
 from forecue.store.database import MIGRATIONS, Database, DatabaseError
+from forecue.store.listings import Search
 from forecue.store.log import EventLog
 from tests.store.databases import shared_postgres
 from tests.store.test_log import run, said, started, write
@@ -51,16 +53,25 @@ def test_the_migrations_build_exactly_the_declared_tables(log):
 
 
 def test_a_database_of_the_first_format_is_upgraded_with_its_sessions(url):
+    start = started(title="Épreuve  Two").model_copy(update={"options": Options(mode="exam")})
     with EventLog(url) as log:
-        for table in [*tables.metadata.tables, "alembic_version"]:
+        write(log, "a", start, said())
+        listed, rows = log.sessions(), contents(url)
+        for table in rows:
             run(log, f"DROP TABLE {table}")
         with log.database.writing() as connection:
             setup = config.Config(attributes={"connection": connection})
             setup.set_main_option("script_location", str(MIGRATIONS))
             command.upgrade(setup, "0001")
-        write(log, "a", started(), said())
+            first = sa.MetaData()
+            first.reflect(connection, only=["events", "heads", "scenarios", "listings"])
+            for name, table in first.tables.items():
+                kept = [{c.name: row._mapping[c.name] for c in table.c} for row in rows[name]]
+                connection.execute(table.insert(), kept)
     with EventLog(url) as log:
-        assert log.read("a", check=True).events == [started(), said()]
+        assert log.read("a", check=True).events == [start, said()]
+        assert log.search(Search(text="épreuve two")).listings == listed
+        assert contents(url)["listings"] == rows["listings"]
         assert outbox.pending(log.database, [0], 1) == {}
 
 

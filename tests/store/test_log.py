@@ -218,3 +218,11 @@ def test_live_rooms_are_found_by_lane_until_removed(log):
         live_rooms.remove(connection, ["c"])
     assert live_rooms.in_lanes(log.database, {1, 2}) == {"b": 1}
     assert live_rooms.in_lanes(log.database, set()) == {}
+
+
+@pytest.mark.parametrize("check", [False, True])
+def test_only_the_events_after_a_sequence_number_can_be_read(log, check):
+    head = write(log, "a", started(), said("one"), said("two"))
+    tails = [log.read("a", after=after, check=check) for after in (0, 1, 2)]
+    assert [[r.sequence for r in tail.records] for tail in tails] == [[1, 2], [2], []]
+    assert {tail.head for tail in tails} == {head}

@@ -1,0 +1,29 @@
+"""The few values that belong to a whole database, and so to every process that opens it."""
+
+from typing import Literal
+
+import sqlalchemy as sa
+
+from forecue.store.database import insert
+from forecue.store.tables import installation
+
+Name = Literal["secret", "retention_days", "overwrite_due"]
+
+
+def read(connection: sa.Connection, name: Name) -> str | None:
+    return connection.scalar(sa.select(installation.c.value).where(installation.c.name == name))
+
+
+def write(connection: sa.Connection, name: Name, value: str | None) -> None:
+    """Set a value, or remove it with ``None``."""
+    if value is None:
+        connection.execute(installation.delete().where(installation.c.name == name))
+    else:
+        row = {"name": name, "value": value}
+        insert(connection, installation, [row], "(name) DO UPDATE SET value = excluded.value")
+
+
+def secret(connection: sa.Connection) -> bytes:
+    """Return the random key that this database was made with."""
+    stored = sa.select(installation.c.value).where(installation.c.name == "secret")
+    return bytes.fromhex(connection.execute(stored).scalar_one())

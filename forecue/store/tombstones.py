@@ -1,0 +1,77 @@
+"""What erasure leaves, so that a message sent again cannot bring anything back."""
+
+import hmac
+from collections.abc import Collection
+
+import sqlalchemy as sa
+
+from forecue.errors import ForecueError
+from forecue.store import installation
+from forecue.store.database import ConflictError, among, insert
+from forecue.store.tables import erased_patient_hashes, erased_session_ids
+
+_PATIENTS_LOCK = 0x657261736564  # "erased"
+
+
+class ErasedError(ForecueError):
+    """A session was erased. It cannot be read, and its id cannot be used again."""
+
+    def __init__(self, sessions: Collection[str]) -> None:
+        self.sessions = frozenset(sessions)
+        ForecueError.__init__(self, f"Session {', '.join(sorted(sessions))} was erased.")
+
+
+class ErasedMeanwhileError(ErasedError, ConflictError):
+    """A commit held an erased session. Its other sessions can be loaded and tried again."""
+
+
+def erased_sessions(connection: sa.Connection, sessions: Collection[str]) -> set[str]:
+    """Return those of the sessions that were erased."""
+    if not sessions:
+        return set()
+    erased = erased_session_ids.c.id
+    return set(connection.scalars(sa.select(erased).where(among(connection, erased, sessions))))
+
+
+def erased_patients(connection: sa.Connection, patients: Collection[str]) -> set[str]:
+    """Return those of the patients who were erased.
+
+    Call it first in a transaction that writes about patients: none is erased until that ends.
+    """
+    if not patients:
+        return set()
+    if connection.dialect.name == "postgresql":  # SQLite has one writer at a time
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock_shared(_PATIENTS_LOCK)))
+    erased = erased_patient_hashes.c.hash
+    if connection.scalar(sa.select(erased).limit(1)) is None:
+        return set()
+    hashed = _by_hash(connection, patients)
+    found = connection.scalars(sa.select(erased).where(among(connection, erased, hashed)))
+    return {hashed[each] for each in found}
+
+
+def mark_sessions(connection: sa.Connection, sessions: Collection[str]) -> None:
+    insert(connection, erased_session_ids, [{"id": id_} for id_ in sessions], "DO NOTHING")
+
+
+def mark_patient(connection: sa.Connection, patient: str) -> None:
+    """Leave a tombstone, once every transaction that writes about patients has ended."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_PATIENTS_LOCK)))
+    [hashed] = _by_hash(connection, [patient])
+    insert(connection, erased_patient_hashes, [{"hash": hashed}], "DO NOTHING")
+
+
+def lift_patient(connection: sa.Connection, patient: str) -> bool:
+    """Let an erased patient's record be stored again. Returns whether there was a tombstone."""
+    [hashed] = _by_hash(connection, [patient])
+    removal = erased_patient_hashes.delete().where(erased_patient_hashes.c.hash == hashed)
+    return connection.execute(removal).rowcount > 0
+
+
+def _by_hash(connection: sa.Connection, patients: Collection[str]) -> dict[str, str]:
+    key = installation.secret(connection)
+    return {
+        hmac.digest(key, f"tombstone\0{id_}".encode(errors="surrogatepass"), "sha256").hex(): id_
+        for id_ in patients
+    }
