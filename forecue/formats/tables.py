@@ -56,7 +56,7 @@ class Table:
         lines: list[int] = []
         cells: dict[str, list[str]] = {role: [] for role in places}
         keepers = [(cells[role].append, at) for role, at in places.items()]
-        for line, row in self._even_rows():
+        for line, row in self.even_rows():
             lines.append(line)
             for keep, at in keepers:
                 keep(row[at])
@@ -65,7 +65,7 @@ class Table:
             raise FileError(self.path, cause, line=self.header_line)
         return lines, cells
 
-    def _even_rows(self) -> Iterator[Row]:
+    def even_rows(self) -> Iterator[Row]:
         width = len(self.header)
         named = max(at for at, name in enumerate(self.header, 1) if name)
         line, length, shortest_before = 0, named, named
