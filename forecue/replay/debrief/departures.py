@@ -1,0 +1,135 @@
+"""Steps that were heard out of order, or in a dose that the checklist does not allow."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, product
+from typing import Literal
+
+from forecue.procedure.safety import SHOCKS_BEFORE_ADRENALINE
+from forecue.procedure.scenario import Item, Stage
+from forecue.procedure.values import Dose
+from forecue.replay.debrief.case import Act, Case
+
+_MILLIGRAMS = {"g": 1000, "mg": 1, "micrograms": 0.001}
+_AMOUNT = re.compile(r"(?<![\d.,])(\d+(?:\.\d+)?)(?:-(\d+(?:\.\d+)?))? (g|mg|micrograms)\b(?!/)")
+_ROUTE = re.compile(r"\b(IV|IO|IM)\b")
+_ADJUNCTS = "steroid", "antihistamine", "salbutamol"
+_LOOK_BACK_S = 600  # five cycles of CPR, the longest that a step waits for another
+
+
+@dataclass(frozen=True, slots=True)
+class Departure:
+    kind: Literal["order", "dose"]
+    act: Act
+    why: str
+
+
+def departures(case: Case) -> list[Departure]:
+    acts = (act for acts in case.acts.values() for act in acts)
+    found = [Departure("order", act, why) for act in acts if (why := _too_early(case, act))]
+    for item in case.scenario.checklist:
+        act = case.act(item.concept, item.nth)
+        if act and _misdosed(case, item, act):
+            why = f"Heard as {act.action.dose}, where the checklist says “{item.text}”."
+            found.append(Departure("dose", act, why))
+    # A bundled course only shapes the model: its guideline's order is in the rules above.
+    if not case.scenario.bundled:
+        found += _off_course(case)
+    return sorted(found, key=lambda departure: departure.act.time_s)
+
+
+def _too_early(case: Case, act: Act) -> str | None:
+    name, patient, scenario = act.action.concept, act.before, case.scenario
+    if case.was_deaf(act.time_s - _LOOK_BACK_S, act.time_s):
+        return None  # what comes first may have gone unheard
+    shocks, first = patient.counts.get("shock", 0), not case.dosed_in_arrest_before(act)
+    needed = SHOCKS_BEFORE_ADRENALINE[scenario.guideline] if name == "adrenaline" else 3
+    if name == "amiodarone" and patient.counts.get(name) == 1:  # its second dose
+        first, needed = True, 5
+    waits = name in ("adrenaline", "amiodarone") and first and patient.phase == "shockable"
+    if waits and shocks < needed:
+        return f"It follows shock {needed}, and {shocks or 'none'} had been heard."
+    if name in ("shock", "amiodarone") and patient.phase == "non_shockable":
+        return "The last rhythm heard was not shockable."
+    if name in ("atropine", "pacing") and patient.phase in ("shockable", "non_shockable"):
+        return "It has no routine place in cardiac arrest."
+    anaphylaxis = scenario.diagnosis == "anaphylaxis" or patient.has("anaphylaxis")
+    if name in _ADJUNCTS and anaphylaxis and "adrenaline" not in patient.done:
+        return "Adrenaline comes first in anaphylaxis, and none had been heard."
+    unaided = not {"bag_mask", "rescue_breaths", "intubation"} & patient.done.keys()
+    if name == "naloxone" and act.nth == 1 and unaided and patient.has("apnoea", "slow_breathing"):
+        return "Ventilation comes first, and none had been heard."
+    for ban in (ban for ban in scenario.never if ban.concept == name):
+        found = ban.finding is None or patient.has(ban.finding)
+        if found and patient.phase in ban.during and ban.before not in patient.done:
+            return f"The pack says: {ban.why}."
+    return None
+
+
+def _misdosed(case: Case, item: Item, act: Act) -> bool:
+    """The item's own words give the range. A part of the dose that went unspoken is not wrong."""
+    dose = act.action.dose
+    if dose is None:
+        return False
+    own = (t for t in case.scenario.treatments if t.concept == item.concept)
+    if any(t.dose and act.before.phase in t.during and _agrees(dose, t.dose) for t in own):
+        return False
+    allowed, route = _routes(item.text), _routes(dose.route or "")
+    if allowed and route and not allowed & route:
+        return True
+    amount, given = _AMOUNT.search(item.text), _in_milligrams(dose)
+    if amount is None or given is None:
+        return False
+    low, high = (float(end or amount[1]) * _MILLIGRAMS[amount[3]] for end in amount.group(1, 2))
+    return not round(low, 6) <= given <= round(high, 6)
+
+
+def _routes(text: str) -> set[str]:
+    return {route.replace("IO", "IV") for route in _ROUTE.findall(text)}
+
+
+def _agrees(heard: Dose, wanted: Dose) -> bool:
+    same_route = heard.route is None or heard.route == wanted.route
+    same_route |= bool(_routes(heard.route or "") & _routes(wanted.route or ""))
+    return same_route and _in_milligrams(heard) in (None, _in_milligrams(wanted))
+
+
+def _in_milligrams(dose: Dose) -> float | None:
+    if dose.amount is None or dose.unit not in _MILLIGRAMS:
+        return None
+    return round(dose.amount * _MILLIGRAMS[dose.unit or ""], 6)
+
+
+def _off_course(case: Case) -> Iterator[Departure]:
+    """Blame the fewest steps: one that comes last does not put all the others out of order."""
+    course = case.scenario.course
+    steps = {
+        name: act
+        for name, times in Counter(course.concepts()).items()
+        if times == 1 and case.scenario.concept(name).kind != "finding" and (act := case.act(name))
+    }
+    swapped = [
+        (first, second)
+        for first, second in _precedences(course, set(steps))
+        if steps[second].time_s < steps[first].time_s
+    ]
+    while swapped:
+        [(name, _)] = Counter(name for pair in swapped for name in pair[::-1]).most_common(1)
+        first, second = next(pair for pair in swapped if name in pair)
+        place = f"before {case.label(second)}" if name == first else f"after {case.label(first)}"
+        yield Departure("order", steps[name], f"The pack's course puts it {place}.")
+        swapped = [pair for pair in swapped if name not in pair]
+
+
+def _precedences(stage: Stage, among: set[str]) -> Iterator[tuple[str, str]]:
+    parts = []
+    for step in stage.steps:
+        if isinstance(step, Stage):
+            yield from _precedences(step, among)
+        names = step.concepts() if isinstance(step, Stage) else [step]
+        parts.append([name for name in names if name in among])
+    if stage.order == "fixed":
+        for earlier, later in combinations(filter(None, parts), 2):
+            yield from product(earlier, later)

@@ -1,0 +1,56 @@
+"""The debrief as HTML. The console's page and the exported file share its templates."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from forecue.replay.debrief import wording
+from forecue.replay.debrief.agreement import over_items
+from forecue.replay.debrief.analysis import Debrief
+from forecue.replay.debrief.timeline import leads, timeline, withheld
+from forecue.replay.reports.agreement import icc_cell
+from forecue.replay.reports.document import counted
+
+templates = Environment(
+    loader=PackageLoader("forecue.replay.debrief"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.filters |= {
+    "capital": wording.capital,
+    "clock": wording.clock,
+    "counted": counted,
+    "icc_cell": icc_cell,
+    "when": wording.when,
+}
+templates.globals |= {"BADGES": wording.BADGES, "SCORES": wording.SCORES}
+
+
+def body(debrief: Debrief, *, audible: bool, editable: bool) -> Markup:
+    """Render all that lies below the heading. ``audible`` makes each time a button."""
+    called_for = [review.called_for for review in debrief.checklist]
+    html = templates.get_template("debrief.html").render(
+        debrief=debrief,
+        summary=debrief.summary,
+        timeline=timeline(debrief),
+        leads=leads(debrief),
+        withheld=withheld(debrief),
+        agreement=over_items(debrief.signed, called_for),
+        audible=audible,
+        editable=editable,
+    )
+    return Markup(html)
+
+
+def facts(debrief: Debrief) -> str:
+    summary = debrief.summary
+    parts = (
+        debrief.scenario.title if summary.title else None,
+        summary.guideline.upper(),
+        ", ".join(summary.attendance.learners),
+        summary.attendance.room,
+        wording.when(summary.started_at),
+        wording.clock(debrief.case.end_s) + ("" if summary.ended else ", not ended"),
+    )
+    return " · ".join(filter(None, parts))

@@ -1,0 +1,42 @@
+"""How the debrief writes times, names and verdicts. A tone is a class of ``theme.css``."""
+
+from datetime import datetime
+
+PHASES = {
+    "pulse": "pulse",
+    "arrest": "cardiac arrest",
+    "shockable": "shockable rhythm",
+    "non_shockable": "non-shockable rhythm",
+    "rosc": "return of circulation",
+}
+
+# Silence proves nothing, so no word here says that a step was not done.
+BADGES = {
+    "met": ("On target", "good"),
+    "late": ("Late", "bad"),
+    "early": ("Too soon", "bad"),
+    "order": ("Out of order", "bad"),
+    "dose": ("Check the dose", "bad"),
+    "unknown": ("Not judged", ""),
+    "heard": ("Heard", "good"),
+    "flagged": ("Heard, to discuss", "bad"),
+    "ordered": ("Never confirmed", "info"),
+    "not_heard": ("Not heard", "warn"),
+    "not_called_for": ("Not called for", ""),
+}
+SCORES = {0: "Not observed", 1: "Needs improvement", 2: "Meets expectations"}
+
+
+def clock(time_s: float) -> str:
+    minutes, seconds = divmod(int(time_s), 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def when(moment: datetime) -> str:
+    local = moment.astimezone()
+    return f"{local.day} {local:%b %Y, %H:%M}"
+
+
+def capital(text: str) -> str:
+    """Unlike ``str.capitalize``, this leaves "IV access" and "12-lead ECG" as they are."""
+    return text[:1].upper() + text[1:]
