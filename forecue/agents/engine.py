@@ -1,7 +1,8 @@
 """The session engine. Replay, the microphone and Kafka all feed this one."""
 
 from collections import OrderedDict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import uuid4
@@ -12,6 +13,7 @@ from forecue.store.database import ConflictError
 from forecue.store.log import EventLog, Writes
 from forecue.store.rows import Head, Record
 
+MAX_CONFLICTS = 50
 MAX_OPEN_SESSIONS = 1000  # beyond this, the longest idle are loaded again when next needed
 
 
@@ -35,6 +37,10 @@ class Engine:
         self._models = models
         self._open: OrderedDict[str, tuple[Session, Head]] = OrderedDict()
 
+    def prepare(self, start: StartRequested) -> None:
+        """Do before a session what would hold up its start, such as fitting its pack's model."""
+        self._models(start.scenario)
+
     def submit(self, submissions: Iterable[Submission]) -> list[Record]:
         """Commit the messages and all that follows from them in one transaction, or nothing."""
         submissions = list(submissions)
@@ -42,6 +48,13 @@ class Engine:
         for each in submissions:
             draft.add(each)
         return self.commit(draft)
+
+    def submit_until_stored(self, submissions: Sequence[Submission]) -> list[Record]:
+        """Like ``submit``, but decide again whenever another process has written first."""
+        for _ in range(MAX_CONFLICTS):
+            with suppress(ConflictError):
+                return self.submit(submissions)
+        return self.submit(submissions)
 
     def draft(self, sessions: Collection[str]) -> "Draft":
         """Take sessions out of memory, so that a failure cannot leave one ahead of its log."""

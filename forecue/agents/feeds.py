@@ -1,103 +1,83 @@
-"""Where a live session sends what it hears: to the engine in this process, or through Kafka."""
+"""Where a session sends what it hears: to the engine in this process, or through Kafka."""
 
 import time
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Iterable, Sequence
+from typing import Protocol
 from uuid import uuid4
 
 from forecue.agents.engine import Engine, Submission
-from forecue.errors import ForecueError
-from forecue.procedure.events import AnyEvent, Input, SessionEnded, SpeechHeard, StartRequested
+from forecue.procedure.events import AnyEvent, Input, StartRequested
 from forecue.procedure.scenario import Scenario
 from forecue.store.database import DatabaseError
 
-if TYPE_CHECKING:
-    from forecue.streams.publisher import Publisher
-    from forecue.streams.subscriber import Subscriber
-
-NO_WORKER_AFTER_S = 10
-LAST_WAIT_S = 30
-
-Messages = Sequence[StartRequested | Input]
+LOOK_S = 0.25
 
 
 class Feed(Protocol):
+    """One session, for one thread. Through Kafka it is a ``RemoteSession``."""
+
+    session: str
+    scenario: Scenario
+    events: list[AnyEvent]  # all so far, for ``summarise``
     trouble: str | None  # why advice is not coming, while it is not
 
-    def exchange(self, messages: Messages) -> list[AnyEvent]:
-        """Send messages, and return the session's events that are new since the last call."""
+    def exchange(
+        self, messages: Iterable[StartRequested | Input] = (), *, id: str | None = None
+    ) -> list[AnyEvent]:
+        """Send messages, and return the events that are new. Call it often, with none too.
+
+        An ``id`` names a single message, which has no effect when it is sent again.
+        """
 
     def finish(self) -> list[AnyEvent]:
-        """Wait for the session's end to be stored, and return its last events."""
+        """Having sent the end, wait for it to be stored, and return the last events."""
 
 
 class EngineFeed:
-    """Holds on to what the database would not take, and offers it again."""
+    """Holds on to what the database would not take, and offers it again.
 
-    def __init__(self, engine: Engine, session: str) -> None:
-        self.trouble: str | None = None
-        self._engine, self._session = engine, session
-        self._waiting: list[Submission] = []
-
-    def exchange(self, messages: Messages) -> list[AnyEvent]:
-        self._waiting += (Submission(self._session, each, uuid4().hex) for each in messages)
-        try:
-            return self.finish() if self._waiting else []
-        except DatabaseError as error:
-            self.trouble = f"{error} What is heard is being kept until it works again."
-            return []
-
-    def finish(self) -> list[AnyEvent]:
-        records = self._engine.submit(self._waiting)
-        self._waiting, self.trouble = [], None
-        return [record.event for record in records]
-
-
-class KafkaFeed:
-    """A worker decides and stores. What it publishes, with what was said here, is the session."""
+    Other processes may write to the session too, as the console does to correct it.
+    """
 
     def __init__(
-        self, publisher: "Publisher", subscriber: "Subscriber", session: str, scenario: Scenario
+        self, engine: Engine, session: str, scenario: Scenario, past: Sequence[AnyEvent] = ()
     ) -> None:
+        self.session, self.scenario, self.events = session, scenario, list(past)
         self.trouble: str | None = None
-        self._publisher, self._subscriber = publisher, subscriber
-        self._session, self._scenario = session, scenario
-        self._unanswered_since: float | None = None
-        self._ended = False
+        self._engine = engine
+        self._waiting: list[Submission] = []
+        self._looked_s = 0.0
 
-    def exchange(self, messages: Messages, timeout_s: float = 0) -> list[AnyEvent]:
-        from forecue.streams.outputs import Rejected, SessionOpened
-
-        for message in messages:
-            self._publisher.send(self._session, message)
-            if isinstance(message, StartRequested):
-                self._unanswered_since = time.monotonic()
-        events: list[AnyEvent] = [each for each in messages if isinstance(each, SpeechHeard)]
-        for output in self._subscriber.poll(timeout_s):
-            self._unanswered_since, self.trouble = None, None
-            if isinstance(output, Rejected):
-                self.trouble = f"The worker refused a message: {output.reason}"
-            elif isinstance(output.event, SessionOpened):
-                events.append(output.event.started(self._scenario))
-            else:
-                events.append(output.event)
-                self._ended |= isinstance(output.event, SessionEnded)
-        since = self._unanswered_since
-        if since is not None and time.monotonic() - since > NO_WORKER_AFTER_S:
-            self.trouble = (
-                "No worker has answered. Kafka keeps what is heard; run `forecue worker`."
-            )
-        return events
+    def exchange(
+        self, messages: Iterable[StartRequested | Input] = (), *, id: str | None = None
+    ) -> list[AnyEvent]:
+        known = len(self.events)
+        self._waiting += (Submission(self.session, each, id or uuid4().hex) for each in messages)
+        try:
+            self._store()
+            if time.monotonic() - self._looked_s >= LOOK_S:
+                self._look()
+        except DatabaseError as error:
+            self.trouble = f"{error} What is heard is being kept until it works again."
+        return self.events[known:]
 
     def finish(self) -> list[AnyEvent]:
-        self._publisher.flush()
-        events: list[AnyEvent] = []
-        deadline = time.monotonic() + LAST_WAIT_S
-        while not self._ended:
-            if time.monotonic() > deadline:
-                raise ForecueError(
-                    f"No worker has finished session {self._session}. Kafka has all of it: run "
-                    f"`forecue worker`, then `forecue sessions show {self._session}`."
-                )
-            events += self.exchange([], timeout_s=1)
-        return events
+        known = len(self.events)
+        self._store()
+        self._look()
+        return self.events[known:]
+
+    def _store(self) -> None:
+        if not self._waiting:
+            return
+        records = self._engine.submit_until_stored(self._waiting)
+        self._waiting, self.trouble = [], None
+        if records and records[0].sequence == len(self.events):
+            self.events += (record.event for record in records)
+        else:
+            self._look()
+
+    def _look(self) -> None:
+        """Take in what others have written."""
+        self.events += self._engine.log.read(self.session, after=len(self.events) - 1).events
+        self._looked_s, self.trouble = time.monotonic(), None

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from threading import Lock
 
 from forecue.agents.feeds import Feed
+from forecue.errors import ForecueError
 from forecue.procedure.events import (
     AnyEvent,
     ClockTicked,
     Computed,
     Input,
+    Instruction,
     MicrophoneChanged,
     SessionEnded,
-    SessionStarted,
     StartRequested,
 )
+from forecue.procedure.summary import start_of
 from forecue.speech.listener import Heard, Listener
 from forecue.speech.notices import HeardUpTo, Notice
 
@@ -21,38 +24,63 @@ TICK_S = 1
 LONGEST_GAP_S = 3600
 
 
-def resumed_at(started: SessionStarted, events: Iterable[AnyEvent]) -> float:
-    """Return the clock of an interrupted session. Time went on in the room, and timers with it."""
+def resumed_at(events: Sequence[AnyEvent]) -> float:
+    """Return where to start a feed's clock. Time went on in the room, and timers with it."""
+    started = start_of(events)
+    if started is None:
+        return 0
     logged_s = max(event.time_s for event in events)
     elapsed_s = (datetime.now(UTC) - started.started_at).total_seconds()
     return round(max(logged_s, min(elapsed_s, logged_s + LONGEST_GAP_S)), 3)
 
 
 class LiveSession:
-    def __init__(self, listener: Listener, feed: Feed, past: Sequence[AnyEvent] = ()) -> None:
+    """One thread runs it. Any other may call ``instruct``, and copy ``events``."""
+
+    def __init__(self, listener: Listener, feed: Feed) -> None:
         self.listener, self.feed = listener, feed
         self.events: list[AnyEvent] = []  # those that a summary reads
         self._ticked_s = 0.0
-        self._keep(past)
+        self._instructions: list[tuple[Instruction, str | None]] = []
+        self._ending = False
+        self._lock = Lock()
+        self._keep(feed.events)
 
-    def begin(self, start: StartRequested | None) -> None:
+    @property
+    def now_s(self) -> float:
+        return round(self.listener.now_s, 3)
+
+    def instruct(self, instruction: Instruction, id: str | None = None) -> None:
+        """Queue a correction or an answer. The next ``step`` returns what follows from it."""
+        with self._lock:
+            if self._ending:
+                raise ForecueError("The session has ended, so it takes no more instructions.")
+            self._instructions.append((instruction, id))
+
+    def begin(self, start: StartRequested | None) -> list[AnyEvent]:
         """Start the session or, with no ``start``, log that it is being heard again."""
-        again = MicrophoneChanged(time_s=round(self.listener.now_s, 3), state="resumed")
+        again = MicrophoneChanged(time_s=self.now_s, state="resumed")
         if start:
-            self._keep(self.feed.exchange([start]))
-            return
+            return self._keep(self.feed.exchange([start]))
         # Nothing was heard since the last event, so nothing may have fallen due in between.
         gap = MicrophoneChanged(time_s=max(e.time_s for e in self.events), state="paused")
-        self._keep(self.feed.exchange([gap, again]))
+        return self._keep(self.feed.exchange([gap, again]))
 
     def step(self, timeout_s: float) -> list[AnyEvent]:
         """Wait a moment for the room, and return the events that came of it."""
-        return self._keep(self.feed.exchange(list(self._inputs(self.listener.poll(timeout_s)))))
+        heard = list(self._inputs(self.listener.poll(timeout_s)))
+        return self._keep([*self.feed.exchange(heard), *self._instructed()])
 
     def end(self) -> list[AnyEvent]:
-        last = list(self._inputs(self.listener.stop()))
-        last.append(SessionEnded(time_s=round(self.listener.now_s, 3)))
-        return self._keep([*self.feed.exchange(last), *self.feed.finish()])
+        events = self.feed.exchange(list(self._inputs(self.listener.stop())))
+        events += self._instructed(ending=True)
+        events += self.feed.exchange([SessionEnded(time_s=self.now_s)])
+        return self._keep([*events, *self.feed.finish()])
+
+    def _instructed(self, *, ending: bool = False) -> list[AnyEvent]:
+        with self._lock:
+            taken, self._instructions, self._ending = self._instructions, [], ending
+        return [event for each, id_ in taken for event in self.feed.exchange([each], id=id_)]
 
     def _inputs(self, heard: Iterable[Heard]) -> Iterator[Input]:
         for item in heard:

@@ -9,10 +9,13 @@ from forecue.models.anticipator.history import WINDOW
 from forecue.models.anticipator.model import Anticipator
 from forecue.procedure.decisions import ENGINE_VERSION, decide
 from forecue.procedure.events import (
+    ActionCorrected,
     ActionReported,
+    AdvisoryAnswered,
     AnyEvent,
     ClockTicked,
     Decided,
+    FromRecord,
     Input,
     MicrophoneChanged,
     SessionEnded,
@@ -31,7 +34,9 @@ MAX_EVENTS = 200_000
 LEAST_LOGGED = 0.05  # probabilities below this would only fill the log
 
 Models = Callable[[Scenario], Anticipator]
-Announced = SessionStarted | Decided | MicrophoneChanged | SessionEnded
+Announced = (
+    SessionStarted | AdvisoryAnswered | FromRecord | Decided | MicrophoneChanged | SessionEnded
+)
 
 
 class SessionFullError(ForecueError):
@@ -92,8 +97,9 @@ class Session:
         )
         early, records = self._early, self._log(started, input_id)
         for message in early:
-            ends = isinstance(message, SessionEnded)
-            records += self.handle(message) if ends else self._understand(message)
+            # These are decided on as they are logged, which could not be done before the start.
+            again = isinstance(message, ActionCorrected | SessionEnded)
+            records += self.handle(message) if again else self._understand(message)
             records += self._look_ahead()
         return records
 

@@ -10,6 +10,7 @@ from forecue.cli.options import (
     AdviceOptions,
     EngineOptions,
     FileOptions,
+    PeopleOptions,
     ScenarioOption,
     SpeechOptions,
     grouped,
@@ -70,6 +71,7 @@ def publish(
     file: RecordingArgument,
     scenario: ScenarioOption,
     advice: AdviceOptions,
+    people: PeopleOptions,
     speech: SpeechOptions,
     reading: FileOptions,
     speed: Annotated[
@@ -89,7 +91,8 @@ def publish(
 
     if speed is not None and not (speed == 0 or speed >= 0.01):
         raise ForecueError("--speed must be at least 0.01, or 0 to send everything at once.")
-    start, session = advice.start(advice.scenario(scenario), file.name), new_session_id()
+    start = people.added_to(advice.start(advice.scenario(scenario), file.name))
+    session = new_session_id()
     with Publisher(Cluster(kafka)) as publisher:
         inputs = with_end(read_inputs(file, start.scenario, reading, speech))
         if speed:

@@ -6,7 +6,14 @@ from typing import Annotated
 import typer
 
 from forecue.cli.kafka import KafkaOption
-from forecue.cli.options import SCENARIO_HELP, AdviceOptions, EngineOptions, SpeechOptions, grouped
+from forecue.cli.options import (
+    SCENARIO_HELP,
+    AdviceOptions,
+    EngineOptions,
+    PeopleOptions,
+    SpeechOptions,
+    grouped,
+)
 from forecue.cli.output import JsonFlag
 
 MicrophoneOption = Annotated[
@@ -18,7 +25,7 @@ app = typer.Typer()
 
 
 @dataclass(frozen=True)
-class RoomOptions:
+class ListeningOptions:
     scenario: Annotated[str | None, typer.Option("--scenario", "-s", help=SCENARIO_HELP)] = None
     resume: Annotated[
         str | None, typer.Option(metavar="ID", help="Go on with an interrupted session.")
@@ -36,8 +43,9 @@ class RoomOptions:
 @app.command()
 @grouped
 def live(
-    room: RoomOptions,
+    listening: ListeningOptions,
     advice: AdviceOptions,
+    people: PeopleOptions,
     engine: EngineOptions,
     speech: SpeechOptions,
     as_json: JsonFlag = False,
@@ -46,4 +54,4 @@ def live(
     from forecue.cli.debrief import print_session
     from forecue.cli.live_run import listen
 
-    print_session(listen(room, advice, engine, speech), as_json=as_json)
+    print_session(listen(listening, advice, people, engine, speech), as_json=as_json)

@@ -14,7 +14,6 @@ from forecue.agents.listening import LiveSession
 from forecue.cli.debrief import ADVICE_STYLE
 from forecue.cli.output import clock, console, plain
 from forecue.procedure.events import ActionRecorded, AdvisoryIssued, AnyEvent, MicrophoneChanged
-from forecue.procedure.scenario import Scenario
 from forecue.procedure.summary import Summary, start_of, summarise
 from forecue.speech.notices import Notice
 
@@ -28,8 +27,8 @@ _QUIETEST_DB = -60
 class Lines:
     """For a pipe or a log file: one line for each thing done or advised, and none of the speech."""
 
-    def __init__(self, scenario: Scenario, session: LiveSession) -> None:
-        self._scenario, self._session = scenario, session
+    def __init__(self, session: LiveSession) -> None:
+        self._scenario, self._session = session.feed.scenario, session
         self._trouble: str | None = None
 
     def show(self, events: Sequence[AnyEvent]) -> None:
@@ -52,14 +51,14 @@ class Lines:
 
 
 class Screen:
-    def __init__(self, name: str, scenario: Scenario, session: LiveSession, live: Live) -> None:
-        self._name, self._scenario, self._session, self._live = name, scenario, session, live
+    def __init__(self, session: LiveSession, live: Live) -> None:
+        self._scenario, self._session, self._live = session.feed.scenario, session, live
         self._summary: Summary | None = None
         self._drawn_at = 0.0
 
     def show(self, events: Sequence[AnyEvent]) -> None:
         if (events or not self._summary) and start_of(self._session.events):
-            self._summary = summarise(self._name, self._session.events)
+            self._summary = summarise(self._session.feed.session, self._session.events)
         if events or time.monotonic() - self._drawn_at >= REDRAW_S:
             self._drawn_at = time.monotonic()
             self._live.update(self._layout(), refresh=True)
@@ -105,14 +104,14 @@ class Screen:
 
 
 @contextmanager
-def open_view(name: str, scenario: Scenario, session: LiveSession) -> Iterator[Lines | Screen]:
-    terminal = console(stderr=True)
+def open_view(session: LiveSession) -> Iterator[Lines | Screen]:
+    terminal, name = console(stderr=True), session.feed.session
     terminal.print(plain(f"Listening. If this stops, go on with `forecue live --resume {name}`."))
     if terminal.is_terminal:
         with Live(console=terminal, screen=True, auto_refresh=False) as live:
-            yield Screen(name, scenario, session, live)
+            yield Screen(session, live)
     else:
-        yield Lines(scenario, session)
+        yield Lines(session)
 
 
 def _advice(summary: Summary) -> Iterator[Text]:

@@ -26,6 +26,7 @@ DeviceOption = Annotated[
 GuidelineOption = Annotated[
     Literal["aha", "erc"] | None, typer.Option(case_sensitive=False, show_default="aha")
 ]
+MAX_LEARNERS = 50
 SCENARIO_HELP = "An id from `forecue scenario list`, or the path of a .yaml pack."
 ScenarioOption = Annotated[str, typer.Option("--scenario", "-s", help=SCENARIO_HELP)]
 
@@ -76,10 +77,10 @@ class AdviceOptions:
     ] = None
 
     def scenario(self, name_or_path: str) -> "Scenario":
-        from forecue.procedure.packs import load_scenario
+        from forecue.formats.library import open_scenario
         from forecue.procedure.values import DEFAULT_GUIDELINE
 
-        return load_scenario(name_or_path, self.guideline or DEFAULT_GUIDELINE)
+        return open_scenario(name_or_path, self.guideline or DEFAULT_GUIDELINE)
 
     def start(
         self, scenario: "Scenario", title: str, usual: "Options | None" = None
@@ -102,12 +103,62 @@ class AdviceOptions:
 
 
 @dataclass(frozen=True)
+class PeopleOptions:
+    learner: Annotated[list[str] | None, _option("People", "Who takes part; repeatable.")] = None
+    room: Annotated[str | None, _option("People", "Where the session is held.")] = None
+    patient: Annotated[
+        str | None,
+        _option("People", "An id from `forecue ehr import`, or `demo`.", metavar="ID"),
+    ] = None
+
+    def added_to(self, start: "StartRequested") -> "StartRequested":
+        from forecue.errors import ForecueError
+        from forecue.procedure.events import Attendance
+
+        learners = tuple(dict.fromkeys(_name("--learner", each) for each in self.learner or ()))
+        if len(learners) > MAX_LEARNERS:
+            raise ForecueError(f"--learner: a session can have at most {MAX_LEARNERS}.")
+        room = None if self.room is None else _name("--room", self.room)
+        patient = None if self.patient is None else _name("--patient", self.patient)
+        attendance = Attendance(learners=learners, room=room)
+        return start.model_copy(update={"attendance": attendance, "patient": patient})
+
+
+def _name(flag: str, given: str) -> str:
+    from forecue.errors import ForecueError
+
+    name = given.strip()
+    if not (0 < len(name) <= 200 and name.isprintable()):
+        raise ForecueError(f"{flag} must be 1 to 200 printable characters.")
+    return name
+
+
+@dataclass(frozen=True)
 class EngineOptions:
     database: DatabaseOption = None
     model: Annotated[
         Path | None,
         _option("Advice", "A trained anticipator, in place of the pack's own."),
     ] = None
+    risk_model: Annotated[
+        Path | None,
+        _option("Advice", "Scores the patient.", show_default="from `forecue train risk`"),
+    ] = None
+    prevalence: Annotated[
+        float | None,
+        _option("Advice", "The outcome's share in your population, to give risk as a probability."),
+    ] = None
+
+    def refuse_models(self) -> None:
+        """Call it for a session through Kafka, which cannot heed them."""
+        from forecue.errors import ForecueError
+
+        for name in ("model", "risk_model", "prevalence"):
+            if getattr(self, name) is not None:
+                raise ForecueError(
+                    f"Through Kafka the worker chooses the models. Give --{name.replace('_', '-')} "
+                    "to `forecue worker`, or add --kafka '' to run the session here."
+                )
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,12 @@ from forecue.cli.options import (
     AdviceOptions,
     EngineOptions,
     FileOptions,
+    PeopleOptions,
     ScenarioOption,
     SpeechOptions,
     grouped,
 )
 from forecue.cli.output import JsonFlag, console
-from forecue.errors import ForecueError
 
 if TYPE_CHECKING:
     from forecue.procedure.events import Input, StartRequested
@@ -36,6 +36,7 @@ def replay(
     file: RecordingArgument,
     scenario: ScenarioOption,
     advice: AdviceOptions,
+    people: PeopleOptions,
     engine: EngineOptions,
     speech: SpeechOptions,
     reading: FileOptions,
@@ -47,7 +48,7 @@ def replay(
     from forecue.cli.wiring import read_inputs
     from forecue.settings import Settings
 
-    start = advice.start(advice.scenario(scenario), file.name)
+    start = people.added_to(advice.start(advice.scenario(scenario), file.name))
     read = partial(read_inputs, file, start.scenario, reading, speech)
     if brokers := Settings(kafka=kafka).kafka:
         summary = _through_kafka(brokers, engine, start, read)
@@ -85,18 +86,13 @@ def _through_kafka(
     from forecue.streams import Cluster
     from forecue.streams.remote import RemoteSession
 
-    if engine.model:
-        raise ForecueError(
-            "Through Kafka the worker chooses the model. Give --model to `forecue worker`, "
-            "or add --kafka '' to replay here."
-        )
+    engine.refuse_models()
     if engine.database:
         console(stderr=True).print("Through Kafka the session goes into the worker's database.")
     cluster = Cluster(brokers)
     cluster.ensure_topics()  # before a long transcription, not after it
     inputs = with_end(read())
-    with RemoteSession(cluster, new_session_id(), start) as session:
-        for message in inputs:
-            session.send(message)
-        console(stderr=True).print(f"Sent session {session.id} to Kafka. Waiting for a worker.")
-        return session.finish()
+    with RemoteSession(cluster, new_session_id(), start.scenario) as remote:
+        remote.exchange([start, *inputs])
+        console(stderr=True).print(f"Sent session {remote.session} to Kafka. Waiting for a worker.")
+        return remote.summary()

@@ -13,6 +13,7 @@ from forecue.settings import Settings
 
 if TYPE_CHECKING:
     from forecue.agents.engine import Engine
+    from forecue.agents.opening import Choices
     from forecue.agents.session import Models
     from forecue.models.anticipator.model import Anticipator
     from forecue.procedure.events import Input
@@ -49,14 +50,20 @@ def _chosen(path: Path, model: "Anticipator", scenario: "Scenario") -> "Anticipa
 
 
 @contextmanager
-def open_engine(options: EngineOptions, ready_for: "Scenario | None" = None) -> Iterator["Engine"]:
-    """Open the engine. A scenario's model, which may need fitting, can be made ready first."""
-    from forecue.agents.engine import Engine
+def open_choices(options: EngineOptions) -> Iterator["Choices"]:
+    from forecue.agents.opening import Choices
 
-    with open_models(options.model) as models, open_log(options.database) as log:
-        if ready_for:
-            models(ready_for)
-        yield Engine(log, models)
+    with open_models(options.model) as models:
+        yield Choices(models, options.risk_model, options.prevalence)
+
+
+@contextmanager
+def open_engine(options: EngineOptions) -> Iterator["Engine"]:
+    from forecue.agents import opening
+
+    settings = Settings(database=options.database)
+    with open_choices(options) as choices, opening.open_engine(settings, choices) as engine:
+        yield engine
 
 
 def load_recognizer(options: SpeechOptions, hints: Sequence[str]) -> "Recognizer":

@@ -9,7 +9,10 @@ from pydantic_core import from_json
 
 from forecue.errors import ForecueError
 from forecue.procedure.events import (
+    ActionCorrected,
     ActionReported,
+    AdvisoryAnswered,
+    Attendance,
     ClockTicked,
     Input,
     MicrophoneChanged,
@@ -59,6 +62,8 @@ class Start(Value):
     guideline: Guideline | None = Field(None, description="For a bundled scenario.")
     options: Options = Options()
     title: Text = ""
+    attendance: Attendance = Attendance()
+    patient: Identifier | None = Field(None, description="Whose health record the session reads.")
     live: bool = Field(True, description="Whether the worker moves the clock through silence.")
 
 
@@ -66,11 +71,14 @@ TYPES: dict[str, type[Start | Input]] = {
     "start": Start,
     "speech": SpeechHeard,
     "action": ActionReported,
+    "correction": ActionCorrected,
+    "answer": AdvisoryAnswered,
     "microphone": MicrophoneChanged,
     "tick": ClockTicked,
     "end": SessionEnded,
 }
 _TYPE_NAMES = {kind: name for name, kind in TYPES.items()}
+_AS_REQUESTED = "options", "title", "attendance", "patient"
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,15 +107,14 @@ def encode(
         body = Start(
             scenario=scenario.id if scenario.bundled else scenario,
             guideline=scenario.guideline,
-            options=message.options,
-            title=message.title,
             live=live,
+            **{name: getattr(message, name) for name in _AS_REQUESTED},
         )
     else:
         body = message
-    fields = body.model_dump(mode="json", exclude={"time_s"} if now else None)
+    fields = {"type": _TYPE_NAMES[type(body)]}  # first, so that a rejection's excerpt shows it
+    fields |= body.model_dump(mode="json", exclude={"type", "time_s"} if now else {"type"})
     fields |= envelope.model_dump(exclude_none=True)
-    fields["type"] = _TYPE_NAMES[type(body)]
     return _within_size(json.dumps(fields, separators=(",", ":")).encode())
 
 
@@ -126,7 +133,8 @@ def decode(key: bytes | None, value: bytes | None) -> Received | None:
     untimed = name != "start" and fields.get("time_s") is None
     body = _parsed(TYPES[name], {**fields, "time_s": 0} if untimed else fields)
     if isinstance(body, Start):
-        request = StartRequested(scenario=_scenario(body), options=body.options, title=body.title)
+        asked = {name: getattr(body, name) for name in _AS_REQUESTED}
+        request = StartRequested(scenario=_scenario(body), **asked)
         return Received(session, envelope.id, request, live=body.live)
     assert isinstance(body, Input)
     return Received(session, envelope.id, body, untimed)
@@ -157,7 +165,8 @@ def _parsed(kind: type[Parsed], fields: dict[str, Any]) -> Parsed:
         fault = max(error.errors(include_url=False), key=lambda each: len(each["loc"]))
         place = ".".join(str(part) for part in fault["loc"] if "[" not in str(part))
         code: Code = "oversized" if fault["type"] == "string_too_long" else "invalid"
-        raise RefusedError(code, f"{place[:200]}: {fault['msg'][:500]}.") from None
+        cause = fault["msg"].removeprefix("Value error, ")[:500]
+        raise RefusedError(code, f"{place[:200] or 'The message'}: {cause}.") from None
 
 
 def _session(key: bytes | None, envelope: Envelope) -> str:

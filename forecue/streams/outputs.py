@@ -6,14 +6,20 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, Field
 
+from forecue.procedure.charts import Risk
 from forecue.procedure.events import (
     ActionRecorded,
+    ActionRetracted,
+    AdvisoryAnswered,
     AdvisoryClosed,
     AdvisoryIssued,
+    Attendance,
     Decided,
     Event,
+    FromRecord,
     MicrophoneChanged,
     Options,
+    RiskScored,
     SessionEnded,
     SessionStarted,
 )
@@ -37,6 +43,7 @@ class SessionOpened(Event):
     model: str
     started_at: AwareDatetime
     title: str
+    attendance: Attendance = Attendance()
 
     @classmethod
     def of(cls, started: SessionStarted) -> Self:
@@ -50,7 +57,8 @@ class SessionOpened(Event):
         return SessionStarted(**kept, scenario=scenario)
 
 
-Published = SessionOpened | Decided | MicrophoneChanged | SessionEnded
+AsLogged = Decided | AdvisoryAnswered | FromRecord | MicrophoneChanged | SessionEnded
+Published = SessionOpened | AsLogged
 
 
 class Output(Value):
@@ -68,7 +76,8 @@ class Output(Value):
 
     @property
     def topic(self) -> Topic:
-        return "actions" if isinstance(self.event, ActionRecorded) else "advisories"
+        on_timeline = isinstance(self.event, ActionRecorded | ActionRetracted)
+        return "actions" if on_timeline else "advisories"
 
     def advises(self, *, instructor: bool = False) -> bool:
         """Whether the session's mode lets the team, or the instructor, see advice as it comes."""
@@ -78,6 +87,11 @@ class Output(Value):
         """Return the advisory, if this is one that they may be shown as current."""
         shown = self.advises(instructor=instructor) and not self.stale
         return self.event if shown and isinstance(self.event, AdvisoryIssued) else None
+
+    def risk(self, *, instructor: bool = False) -> Risk | None:
+        """Return the patient's risk, if this is a score that they may be shown."""
+        shown = self.advises(instructor=instructor)
+        return self.event.risk if shown and isinstance(self.event, RiskScored) else None
 
 
 class Rejected(Value):

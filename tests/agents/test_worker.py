@@ -29,7 +29,7 @@ from forecue.streams import Output, Publisher, Rejected, Subscriber
 from forecue.streams.inputs import MAX_BYTES
 from forecue.streams.remote import RemoteSession
 from tests.agents.recordings import comparable, recordings
-from tests.agents.workers import ends, gather, read_raw, send_raw, until
+from tests.agents.workers import ends, gather, read_raw, send_raw, through_kafka, until
 from tests.needs import ROOT
 from tests.store.databases import shared_postgres
 
@@ -71,10 +71,7 @@ def own_pack(**changes):
 
 def test_every_scripted_session_is_the_same_through_kafka_as_embedded(cluster, worker):
     for id_, recording in recordings().items():
-        with RemoteSession(cluster, id_, recording.start) as session:
-            for message in recording.inputs:
-                session.send(message)
-            summary = session.finish()
+        summary = through_kafka(cluster, id_, recording.messages)
         assert comparable(stored(id_)) == recording.embedded()
         assert summary == summarise(id_, stored(id_))
         assert summary.advisories
@@ -241,9 +238,8 @@ def test_messages_are_read_although_the_broker_lost_the_end_of_its_log(cluster, 
         consumer.assign(list(beyond))
         consumer.commit(beyond)
     start_worker()
-    with RemoteSession(cluster, "a", recordings()["hypo_floor"].start) as session:
-        session.send(SessionEnded(time_s=1))
-        assert session.finish().ended
+    messages = [recordings()["hypo_floor"].start, SessionEnded(time_s=1)]
+    assert through_kafka(cluster, "a", messages).ended
 
 
 def test_a_worker_that_the_broker_refuses_says_so_and_exits(start_worker, monkeypatch):
@@ -299,12 +295,12 @@ def test_health_fails_in_a_database_outage_and_nothing_sent_in_it_is_lost(
     monkeypatch.setenv("FORECUE_DATABASE", server.new_database())
     start_worker("--metrics", str(port)).serving()
     until(lambda: get(port, "/health") == (200, "ok\n"))
-    with RemoteSession(cluster, "a", arrest.start) as session:
-        until(session.poll)
+    with RemoteSession(cluster, "a", arrest.start.scenario) as session:
+        session.exchange([arrest.start])
+        assert session.started(wait_s=60)
         server.crash()
         try:
-            for message in arrest.inputs:
-                session.send(message)
+            session.exchange(arrest.inputs)
             until(lambda: "database" in get(port, "/health")[1])
             assert get(port, "/health")[0] == 503
         finally:
@@ -319,17 +315,13 @@ def test_fitting_a_new_pack_s_model_holds_up_no_other_room(cluster, start_worker
     cluster, other = type(cluster)(), recordings()["hypo_floor"]
     pack = own_pack(course=Stage(steps=("no_pulse", "compressions", "vf", "shock")))
     worker = start_worker().serving()
-    with RemoteSession(cluster, "new", StartRequested(scenario=pack)) as new:
-        for message in (*VF, SessionEnded(time_s=9)):
-            new.send(message)
-        with RemoteSession(cluster, "other", other.start) as known:
-            for message in other.inputs:
-                known.send(message)
-            known.finish()
+    with RemoteSession(cluster, "new", pack) as new:
+        new.exchange([StartRequested(scenario=pack), *VF, SessionEnded(time_s=9)])
+        through_kafka(cluster, "other", other.messages)
         assert stored("new") == []
         assert worker.stop() == 0  # so what waited must still be unacknowledged
         successor = start_worker()
-        summary = new.finish()
+        summary = new.summary()
     assert [action.concept for action in summary.done if action.concept == "vf"] == ["vf"]
     assert comparable(stored("other")) == other.embedded()
     assert successor.output.count("Serving") == 1

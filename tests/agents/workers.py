@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 from kafka import KafkaConsumer, KafkaProducer, TopicPartition
 
+from forecue.streams.remote import RemoteSession
 from scripts.local_kafka import free_ports
 
 FORECUE = sys.executable, "-m", "forecue"
@@ -37,6 +38,13 @@ def gather(subscriber, enough, found=()):
 
 def ends(message):
     return hasattr(message, "event") and message.event.type == "session_ended"
+
+
+def through_kafka(cluster, session, messages):
+    """Run a whole session, and return its summary."""
+    with RemoteSession(cluster, session, messages[0].scenario) as remote:
+        remote.exchange(messages)
+        return remote.summary()
 
 
 def send_raw(cluster, topic, messages, **options):

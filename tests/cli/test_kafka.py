@@ -13,7 +13,6 @@ import pytest
 from forecue.procedure.events import ActionReported, Options, SessionEnded, StartRequested
 from forecue.procedure.packs import load_bundled
 from forecue.streams import Publisher, Subscriber
-from forecue.streams.remote import RemoteSession
 from scripts.local_kafka import classpath
 from tests.agents.recordings import recordings
 from tests.agents.workers import FORECUE, ends, gather, start_worker, until, worker  # noqa: F401
@@ -60,9 +59,10 @@ def test_a_session_published_before_any_worker_runs_can_be_watched(start_worker)
 def test_watch_shows_advice_only_to_those_whom_the_mode_allows(cluster, worker):
     for mode in ("coach", "silent", "exam"):
         start = StartRequested(scenario=load_bundled("cardiac-arrest"), options=Options(mode=mode))
-        with RemoteSession(cluster, mode, start) as session:
-            session.send(ActionReported(time_s=1, concept="vf"))
-            gather(session, lambda output: output.event.type == "advisory_issued")
+        with Subscriber(cluster, mode) as subscriber, Publisher(cluster) as publisher:
+            publisher.send(mode, start)
+            publisher.send(mode, ActionReported(time_s=1, concept="vf"))
+            gather(subscriber, lambda output: output.event.type == "advisory_issued")
 
     def advised(*flags):
         lines = forecue("watch", "--history", "--seconds", "1", *flags).splitlines()

@@ -93,7 +93,7 @@ def test_a_subscriber_that_was_not_polled_for_a_while_marks_closed_advice_stale(
 
 def test_a_client_with_no_worker_is_told_to_start_one(cluster):
     with (
-        RemoteSession(cluster, "a", recordings()["hypo_floor"].start) as session,
+        RemoteSession(cluster, "a", recordings()["hypo_floor"].start.scenario) as session,
         pytest.raises(ForecueError, match="start `forecue worker`"),
     ):
         session.finish(wait_s=0.1)

@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forecue.procedure.events import (
+    ActionCorrected,
     ActionReported,
+    AdvisoryAnswered,
     ClockTicked,
     MicrophoneChanged,
     Options,
@@ -31,6 +33,8 @@ INPUTS = [
     SpeechHeard(time_s=0.1, text='é "💉"\n', end_s=2, speaker="Lead"),
     ActionReported(time_s=3, concept="shock", dose=Dose(amount=200, unit="J"), evidence="pads"),
     MicrophoneChanged(time_s=4, state="paused"),
+    ActionCorrected(time_s=4, concept="shock", from_s=3, to_s=2),
+    AdvisoryAnswered(time_s=4, concept="shock", kind="due", answer="dismissed"),
     ClockTicked(time_s=5),
     SessionEnded(time_s=6),
 ]
@@ -59,7 +63,7 @@ def test_a_bundled_scenario_travels_by_name_and_a_user_s_own_travels_whole():
         scenario=load_bundled("bradycardia", "erc"), options=Options(mode="exam")
     )
     own = start.model_copy(update={"scenario": read(whole_pack()).message.scenario})
-    assert len(encode(start, Envelope())) < 200 < len(encode(own, Envelope()))
+    assert len(encode(start, Envelope())) < 300 < len(encode(own, Envelope()))
     assert [read(encode(each, Envelope())).message for each in (start, own)] == [start, own]
     assert not own.scenario.bundled
 

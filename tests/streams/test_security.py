@@ -7,11 +7,10 @@ import pytest
 
 from forecue.streams import BrokerError, Cluster
 from forecue.streams import cluster as cluster_module
-from forecue.streams.remote import RemoteSession
 from scripts.local_kafka import LocalKafka
 from tests import needs
 from tests.agents.recordings import recordings
-from tests.agents.workers import WorkerProcess
+from tests.agents.workers import WorkerProcess, through_kafka
 from tests.streams.broker import need_kafka
 
 PASSWORD = secrets.token_hex(8)
@@ -59,10 +58,7 @@ def test_a_worker_and_its_clients_run_a_session_over_tls_and_sasl(settings, tmp_
         monkeypatch.setenv(f"FORECUE_{name.upper()}", str(value))
     recording, worker = recordings()["hypo_floor"], WorkerProcess(tmp_path, ())
     try:
-        with RemoteSession(Cluster(), "a", recording.start) as session:
-            for message in recording.inputs:
-                session.send(message)
-            assert session.finish().advisories
+        assert through_kafka(Cluster(), "a", recording.messages).advisories
     finally:
         worker.kill()
     assert PASSWORD not in worker.output + repr(Cluster())
