@@ -25,11 +25,11 @@ def recognize(
     as_json: JsonFlag = False,
 ) -> None:
     """Find the concepts in each line, on its own, and what is said of them."""
+    from forecue.formats.library import open_scenario
     from forecue.formats.utterances import read_lines
-    from forecue.procedure.packs import load_scenario
     from forecue.replay.recognition import line_reader
 
-    read = line_reader(load_scenario(scenario) if scenario else None)
+    read = line_reader(open_scenario(scenario) if scenario else None)
     lines = [(text, read(text)) for text in read_lines(file, reading.columns)]
     if as_json:
         print_json(

@@ -1,40 +1,138 @@
 """``forecue scenario``: the scenario packs."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from forecue.cli.options import SCENARIO_HELP
-from forecue.cli.output import JsonFlag, console, plain, print_json, progress, table
+from forecue.cli.options import SCENARIO_HELP, GuidelineOption
+from forecue.cli.output import JsonFlag, clock, console, plain, print_json, progress, table
 from forecue.cli.results import check_output
 
-app = typer.Typer(help="List, check and draw scenario packs.", no_args_is_help=True)
+PackArgument = Annotated[str, typer.Argument(help=SCENARIO_HELP)]
+
+app = typer.Typer(help="List, write, check and draw scenario packs.", no_args_is_help=True)
 
 
 @app.command("list")
 def list_scenarios(as_json: JsonFlag = False) -> None:
-    """List the bundled scenarios."""
-    from forecue.procedure.packs import bundled, load_bundled
+    """List the bundled scenarios and your own."""
+    from forecue.formats.library import home_library
+    from forecue.procedure.faults import PackError
 
-    scenarios = [load_bundled(name) for name in bundled()]
+    library, usable = home_library(), []
+    for file in library.files():
+        if isinstance(opened := library.examine(file), PackError):
+            console(stderr=True).print(plain(str(opened)), soft_wrap=True)
+        else:
+            usable.append(opened)
     if as_json:
-        print_json([{"id": s.id, "title": s.title, "items": len(s.checklist)} for s in scenarios])
+        print_json(
+            [
+                {"id": s.id, "title": s.title, "items": len(s.checklist), "bundled": s.bundled}
+                for s in usable
+            ]
+        )
         return
-    listing = table(None, "Scenario", "Items", "Title")
-    for scenario in scenarios:
-        listing.add_row(scenario.id, str(len(scenario.checklist)), scenario.title)
+    listing = table(None, "Scenario", "Items", "From", "Title")
+    for s in usable:
+        owner = "forecue" if s.bundled else "you"
+        listing.add_row(s.id, str(len(s.checklist)), owner, plain(s.title))
     console().print(listing)
 
 
 @app.command()
-def check(scenario: Annotated[str, typer.Argument(help=SCENARIO_HELP)]) -> None:
-    """Check a pack under both guidelines."""
-    from forecue.procedure.packs import load_scenario
+def new(
+    name: Annotated[str, typer.Argument(help="Its name, or the path of a .yaml file to write.")],
+    model: Annotated[
+        str | None, typer.Option("--from", help="Start from a copy of this pack.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a commented, working pack to change into your own. It never overwrites one."""
+    from forecue.formats.drafts import new_pack
+    from forecue.formats.library import home_library, named_file, pack_path
 
-    pack = load_scenario(scenario)
-    counts = f"{len(pack.checklist)} checklist items and {len(pack.timers)} timers"
-    console().print(plain(f"{pack.id} is valid, with {counts}."))
+    path = pack_path(name)
+    text = named_file(model).text if model else None
+    written = named_file(str(new_pack(home_library(), path.stem if path else name, text, path)))
+    if as_json:
+        print_json({"id": written.id, "path": str(written.path)})
+        return
+    console().print(plain(f"Wrote {written.path}"), soft_wrap=True)
+    check_it = f"Edit it, then run `forecue scenario check {path or written.id}`."
+    console().print(plain(check_it), soft_wrap=True)
+
+
+@app.command()
+def check(scenario: PackArgument, as_json: JsonFlag = False) -> None:
+    """List a pack's errors under both guidelines, and warn of what will not work."""
+    from forecue.formats.drafts import review_in
+    from forecue.formats.library import home_library, named_file
+
+    file = named_file(scenario)
+    found = review_in(home_library(), file.text, file.path)
+    if as_json:
+        faults = {"errors": found.errors, "warnings": found.warnings}
+        listed = {kind: [asdict(each) for each in faults[kind]] for kind in faults}
+        print_json({"path": str(file.path), "valid": not found.errors, **listed})
+    else:
+        for kind, each in (("error", found.errors), ("warning", found.warnings)):
+            for fault in each:
+                console(stderr=True).print(plain(f"{kind}: {fault.at(file.path)}"), soft_wrap=True)
+        if pack := found.scenario:
+            counts = f"{len(pack.checklist)} checklist items and {len(pack.timers)} timers in all"
+            console().print(plain(f"{pack.id} is valid, with {counts}."))
+    raise typer.Exit(1 if found.errors else 0)
+
+
+@app.command("try")
+def try_phrases(
+    scenario: PackArgument,
+    phrases: Annotated[list[str], typer.Argument(help="What is said, in turn, each in quotes.")],
+    guideline: GuidelineOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show what a pack hears in a phrase, what that ticks, and what its timers then advise."""
+    from forecue.formats.library import open_scenario
+    from forecue.procedure.values import DEFAULT_GUIDELINE
+    from forecue.replay.rehearsal import rehearse
+
+    turns = rehearse(open_scenario(scenario, guideline or DEFAULT_GUIDELINE), phrases)
+    if as_json:
+        print_json([turn.model_dump(exclude_none=True) for turn in turns])
+        return
+    for turn in turns:
+        console().print(plain(f'{clock(turn.time_s)}  "{turn.text}"'), style="bold")
+        for verb, what in turn.lines():
+            console().print(plain(f"  {verb:<10}{what}"), soft_wrap=True)
+
+
+@app.command()
+def concepts(
+    word: Annotated[str, typer.Argument(help="Only those that have this word.")] = "",
+    as_json: JsonFlag = False,
+) -> None:
+    """List the concepts that any pack can name."""
+    from forecue.procedure.catalogue import catalogue
+
+    found = list(catalogue(word))
+    if as_json:
+        print_json([asdict(each) for each in found])
+        return
+    listing = table(None, "Concept", "Kind", "Meaning", "Heard in" if word else "")
+    for each in found:
+        listing.add_row(each.id, each.kind, each.label, ", ".join(each.wordings[:4]))
+    console().print(listing if found else plain(f"No concept has {word!r}. Define your own."))
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema with which an editor checks a pack as you type."""
+    from forecue.procedure.schema import pack_schema
+
+    typer.echo(pack_schema(), nl=False)
 
 
 @app.command()
@@ -46,14 +144,15 @@ def fit(
 ) -> None:
     """Fit a pack's model to traces sampled from its expected course."""
     from forecue.errors import ForecueError
+    from forecue.formats.library import open_scenario
     from forecue.models.anticipator.packs import BUNDLED, PackModels, fit_model
-    from forecue.procedure.packs import bundled, load_scenario
+    from forecue.procedure.packs import bundled
     from forecue.settings import Settings
 
     if not (scenario or rebuild_bundled):
         raise ForecueError("Name a scenario, or give --bundled.")
     for name in [scenario] if scenario else bundled():
-        pack = load_scenario(name)
+        pack = open_scenario(name)
         own = PackModels(Settings().home).path(pack)
         path = BUNDLED / f"{pack.id}.safetensors" if rebuild_bundled and pack.bundled else own
         with progress(f"Fitting {pack.id}") as report:
@@ -79,11 +178,11 @@ def graph(
     """Draw the observed graph of actions, and the implicit one with its predicted links."""
     from forecue.cli.wiring import open_models
     from forecue.errors import ForecueError
+    from forecue.formats.library import open_scenario
     from forecue.models.anticipator.model import Anticipator
-    from forecue.procedure.packs import load_scenario
     from forecue.replay.reports.graph import lay_out, write_graph
 
-    pack = load_scenario(scenario) if scenario else None
+    pack = open_scenario(scenario) if scenario else None
     name = model.stem if model else pack.id if pack else ""
     path = output or Path(f"{name}-graph.svg")
     check_output(path, (".svg", ".png", ".pdf", ".html"))

@@ -10,7 +10,7 @@ from forecue.formats.numerals import CellError, Numerals, is_blank, readings
 from forecue.procedure.values import Dose, Route, Unit
 
 _UNITS: dict[str, Unit] = {
-    **{unit.lower(): unit for unit in get_args(Unit)},
+    **{keyword(unit.lower()): unit for unit in get_args(Unit)},
     **dict.fromkeys(["milligram", "milligrams"], "mg"),
     **dict.fromkeys(["mcg", "ug", "μg", "microgram"], "micrograms"),
     **dict.fromkeys(["gram", "grams"], "g"),

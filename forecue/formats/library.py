@@ -16,13 +16,14 @@ from forecue.procedure.packs import (
     bundled_path,
     load_bundled,
     load_scenario,
+    pack_path,
     parse_pack,
 )
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.values import DEFAULT_GUIDELINE, Guideline
 from forecue.settings import Settings
 
-ID_LINE = re.compile(r"""^id:[ \t]*["']?([a-z0-9][a-z0-9_-]*)""", re.MULTILINE)
+_ID_LINE = re.compile(r"""^id:[ \t]*["']?([a-z0-9][a-z0-9_-]*)""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -96,17 +97,24 @@ class PackLibrary:
         for other in self.files():
             if other.path != path and spelled(other.id) == spelled(as_id(name)):
                 owner = "a bundled pack" if other.bundled else other.path.name
-                found = ID_LINE.search(text)
-                line = text.count("\n", 0, found.start()) + 1 if found else None
-                return Fault(line, f"id: {owner} has the id {other.id!r}. Choose another.")
+                return id_fault(text, f"{owner} has the id {other.id!r}. Choose another.")
         return None
 
 
 def open_scenario(name_or_path: str, guideline: Guideline = DEFAULT_GUIDELINE) -> Scenario:
     """Load what ``--scenario`` names: a pack's id, or the path of its file."""
-    if Path(name_or_path).suffix.lower() in PACK_SUFFIXES:
+    if pack_path(name_or_path):
         return load_scenario(name_or_path, guideline)
-    return PackLibrary(Settings().home).load(name_or_path, guideline)
+    return home_library().load(name_or_path, guideline)
+
+
+def named_file(name_or_path: str) -> PackFile:
+    path = pack_path(name_or_path)
+    return PackFile(_id_in(path), path) if path else home_library().find(name_or_path)
+
+
+def home_library() -> PackLibrary:
+    return PackLibrary(Settings().home)
 
 
 def spelled(name: str) -> str:
@@ -114,12 +122,23 @@ def spelled(name: str) -> str:
     return re.sub(r"[\s_-]+", "-", name.strip().lower())
 
 
+def id_of(text: str, path: Path) -> str:
+    """Return a pack's id even if it has faults. One that states none goes by its file's name."""
+    try:
+        found = _ID_LINE.search(text)
+        return found[1] if found else _parsed(text, path)[DEFAULT_GUIDELINE].id
+    except PackError:
+        return spelled(path.stem)
+
+
+def id_fault(text: str, cause: str) -> Fault:
+    found = _ID_LINE.search(text)
+    return Fault(text.count("\n", 0, found.start()) + 1 if found else None, f"id: {cause}")
+
+
 def _id_in(path: Path) -> str:
     try:
-        text = read_pack_text(path)
-        if found := ID_LINE.search(text):
-            return found[1]
-        return _parsed(text, path)[DEFAULT_GUIDELINE].id
+        return id_of(read_pack_text(path), path)
     except PackError:
         return spelled(path.stem)
 

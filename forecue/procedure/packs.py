@@ -57,10 +57,14 @@ def bundled() -> list[str]:
 
 def load_scenario(name_or_path: str, guideline: Guideline = DEFAULT_GUIDELINE) -> Scenario:
     """Load a bundled pack by its id, or a user's pack by the path of its YAML file."""
-    path = Path(name_or_path)
-    if path.suffix.lower() not in PACK_SUFFIXES:
+    if (path := pack_path(name_or_path)) is None:
         return load_bundled(name_or_path, guideline)
     return parse_pack(read_pack_text(path), path)[guideline]
+
+
+def pack_path(name_or_path: str) -> Path | None:
+    path = Path(name_or_path)
+    return path if path.suffix.lower() in PACK_SUFFIXES else None
 
 
 def parse_pack(text: str, path: Path) -> dict[Guideline, Scenario]:
