@@ -8,6 +8,7 @@ from forecue.procedure.events import ActionCorrected, AnyEvent, SessionGraded
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.summary import Summary, start_of, summarise
 from forecue.replay.debrief import checklist
+from forecue.replay.debrief.agreement import Agreement, over_items
 from forecue.replay.debrief.calls import overdue
 from forecue.replay.debrief.case import Case, case_of
 from forecue.replay.debrief.checklist import Overall, Review
@@ -31,6 +32,10 @@ class Debrief:
     @property
     def scenario(self) -> Scenario:
         return self.case.scenario
+
+    @property
+    def agreement(self) -> Agreement | None:
+        return over_items(self.signed, [review.called_for for review in self.checklist])
 
 
 def analyse(session: str, events: Sequence[AnyEvent], *, as_heard: bool = False) -> Debrief:

@@ -17,7 +17,7 @@ Score = Literal[0, 1, 2]
 # "flagged": heard, but late, out of order or in another dose. "ordered": never confirmed.
 Outcome = Literal["heard", "flagged", "ordered", "not_heard", "not_called_for"]
 
-_PROPOSED: dict[Outcome, Score] = {
+PROPOSED: dict[Outcome, Score] = {
     "heard": 2,
     "flagged": 1,
     "ordered": 1,
@@ -38,7 +38,7 @@ class Review:
 
     @property
     def proposed(self) -> Score:
-        return _PROPOSED[self.outcome]
+        return PROPOSED[self.outcome]
 
     @property
     def called_for(self) -> bool:

@@ -93,7 +93,7 @@ def _of_arrest(
 
 
 def _awaiting(arrest: Sequence[Span], phase: Phase, act: Act | None) -> Span | None:
-    """Return the stretch of this rhythm in which an act came, or for which it was waited longest."""
+    """Return when this rhythm began to wait for an act or, with none, its longest stretch."""
     spans = [span for span in arrest if span.phase == phase]
     if act is None:
         return max(spans, key=lambda span: span.end_s - span.start_s, default=None)

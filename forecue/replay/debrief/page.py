@@ -1,10 +1,10 @@
 """The debrief as HTML. The console's page and the exported file share its templates."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.environment import TemplateModule
 from markupsafe import Markup
 
 from forecue.replay.debrief import wording
-from forecue.replay.debrief.agreement import over_items
 from forecue.replay.debrief.analysis import Debrief
 from forecue.replay.debrief.timeline import leads, timeline, withheld
 from forecue.replay.reports.agreement import icc_cell
@@ -29,18 +29,22 @@ templates.globals |= {"BADGES": wording.BADGES, "SCORES": wording.SCORES}
 
 def body(debrief: Debrief, *, audible: bool, editable: bool) -> Markup:
     """Render all that lies below the heading. ``audible`` makes each time a button."""
-    called_for = [review.called_for for review in debrief.checklist]
     html = templates.get_template("debrief.html").render(
         debrief=debrief,
         summary=debrief.summary,
         timeline=timeline(debrief),
         leads=leads(debrief),
         withheld=withheld(debrief),
-        agreement=over_items(debrief.signed, called_for),
+        agreement=debrief.agreement,
         audible=audible,
         editable=editable,
     )
     return Markup(html)
+
+
+def parts() -> TemplateModule:
+    """Return the macros that the console's own templates use too."""
+    return templates.get_template("parts.html").module
 
 
 def facts(debrief: Debrief) -> str:
