@@ -43,6 +43,20 @@ class Settings(Environment):
     def database_url(self) -> str:
         return self.database or f"sqlite:///{self.home / 'forecue.db'}"
 
+    @property
+    def audio_folder(self) -> Path:
+        return self.home / "audio"
+
+    @property
+    def upload_folder(self) -> Path:
+        """Holds an upload only while it is being read."""
+        return self.home / "uploads"
+
     def audio_path(self, session: str, suffix: str = ".wav") -> Path:
         """Return where a session's sound is kept, recorded or uploaded. Erasure looks there."""
-        return self.home / "audio" / f"{quote(session, safe='')}{suffix}"
+        return self.audio_folder / f"{quote(session, safe='')}{suffix}"
+
+    def saved_audio(self, session: str) -> Path | None:
+        """Return a session's sound in whatever format it was kept, if it was."""
+        stem = self.audio_path(session, "").name
+        return next((p for p in self.audio_folder.glob(f"{stem}.*") if p.stem == stem), None)

@@ -1,69 +1,115 @@
 """``forecue sessions``: the stored sessions."""
 
-from dataclasses import asdict
+import sys
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from forecue.cli import privacy
 from forecue.cli.options import SCENARIO_HELP, AdviceOptions, DatabaseOption, EngineOptions, grouped
 from forecue.cli.output import JsonFlag, clock, console, plain, print_json
-from forecue.cli.results import check_output, tell
+from forecue.cli.results import HTML, check_output, tell
+from forecue.errors import ForecueError
+
+if TYPE_CHECKING:
+    from forecue.store.listings import Listing, Search
+
+_DAY = "YYYY-MM-DD"
+_WIDEST = 40  # a longer cell pushes its own row along, and no other
 
 SessionId = Annotated[
     str | None, typer.Argument(help="An id, or its first characters.", show_default="the newest")
 ]
 
-app = typer.Typer(help="List, read, rerun and export stored sessions.", no_args_is_help=True)
+app = typer.Typer(help="List, read, rerun, export and erase stored sessions.", no_args_is_help=True)
+app.add_typer(privacy.sessions)
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    scenario: Annotated[
+        str | None, typer.Option("--scenario", "-s", help="Only this scenario: an id or a pack.")
+    ] = None
+    learner: Annotated[str | None, typer.Option(help="Only this learner's sessions.")] = None
+    since: Annotated[str | None, typer.Option(help="From this day on.", metavar=_DAY)] = None
+    until: Annotated[str | None, typer.Option(help="Up to this day's end.", metavar=_DAY)] = None
+
+    def search(self) -> "Search":
+        from forecue.store.listings import Search
+
+        since = _moment("--since", self.since, timedelta())
+        before = _moment("--until", self.until, timedelta(days=1))
+        if since and before and since >= before:
+            raise ForecueError("--since comes after --until, so no session can match. Swap them.")
+        return Search(self.scenario and _scenario_id(self.scenario), self.learner, since, before)
 
 
 @app.command("list")
+@grouped
 def list_sessions(
-    scenario: Annotated[str | None, typer.Option(help="Only this scenario id.")] = None,
-    limit: Annotated[int | None, typer.Option(min=1, help="Only the newest so many.")] = None,
+    only: SearchOptions,
+    limit: Annotated[
+        int | None, typer.Option(min=1, max=10**9, help="Only the newest so many.")
+    ] = None,
     database: DatabaseOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """List the sessions, newest first."""
     from forecue.cli.wiring import open_log
 
-    if scenario:
-        from forecue.procedure.packs import as_id
-
-        scenario = as_id(scenario)
+    search = only.search()
     with open_log(database) as log:
-        listings = log.sessions(limit, scenario)
+        listings = log.search(search, limit).listings
     if as_json:
         print_json(
-            [{**asdict(each), "started_at": each.started_at.isoformat()} for each in listings]
+            [asdict(each) | {"started_at": each.started_at.isoformat()} for each in listings]
         )
-    elif not listings:
-        none = f"No session of {scenario} is stored." if scenario else "No session is stored yet."
-        console().print(plain(f"{none} `forecue demo` makes one."))
+    elif listings:
+        _print_listings(listings)
+    elif only == SearchOptions():
+        print("No session is stored yet. `forecue demo` makes one.")
     else:
-        rows = [("Session", "Started", "Scenario", "Length", "Title")]
-        for each in listings:
-            started = f"{each.started_at.astimezone():%Y-%m-%d %H:%M}"
-            length = "open" if each.duration_s is None else clock(each.duration_s)
-            pack = f"{each.scenario} ({each.guideline.upper()})"
-            rows.append((plain(each.session), started, pack, length, plain(each.title)))
-        # Padded by hand: an id must never wrap, and ten thousand rows must not take seconds.
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        print("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+        print("No stored session matches.")
 
 
 @app.command()
 def show(
-    session: SessionId = None, database: DatabaseOption = None, as_json: JsonFlag = False
+    session: SessionId = None,
+    as_heard: Annotated[
+        bool, typer.Option("--as-heard", help="Leave out the instructor's corrections.")
+    ] = False,
+    report: Annotated[
+        Path | None,
+        typer.Option(help="Also write the debrief as one HTML file.", metavar="OUT.html"),
+    ] = None,
+    with_sound: Annotated[
+        bool, typer.Option("--with-sound", help="Put the room's voices in the report.")
+    ] = False,
+    database: DatabaseOption = None,
+    as_json: JsonFlag = False,
 ) -> None:
     """Print a session's timeline, checklist and advice."""
     from forecue.cli.debrief import print_session
     from forecue.cli.wiring import open_log
-    from forecue.replay.sessions import stored_summary
+    from forecue.procedure.summary import summarise
+    from forecue.replay.sessions import stored
 
+    check_output(report, HTML)
+    if with_sound and not report:
+        raise ForecueError("--with-sound is for a report. Name one with --report OUT.html.")
     with open_log(database) as log:
-        summary = stored_summary(log, log.find(session))
-    print_session(summary, as_json=as_json)
+        id_ = log.find(session)
+        _, events = stored(log, id_)
+    if report:
+        from forecue.replay.debrief.export import write_report
+
+        sound = _sound_of(id_) if with_sound else None
+        write_report(report, events, sound, session=id_, as_heard=as_heard)
+        tell(f"Wrote {report}")
+    print_session(summarise(id_, events, as_heard=as_heard), as_json=as_json)
 
 
 @app.command()
@@ -100,25 +146,29 @@ def rerun(
     """Make a new session from a stored one's inputs, with today's code, pack and model."""
     from forecue.cli.debrief import print_session
     from forecue.cli.wiring import open_engine
-    from forecue.procedure.packs import load_scenario, refreshed
+    from forecue.formats.library import open_scenario
+    from forecue.procedure.packs import refreshed
     from forecue.replay import sessions
+    from forecue.replay.privacy import RERUN_OF
 
     with open_engine(engine) as opened:
         original = opened.log.find(session)
         started, events = sessions.stored(opened.log, original)
         guideline = advice.guideline or started.scenario.guideline
         pack = (
-            load_scenario(scenario, guideline)
+            open_scenario(scenario, guideline)
             if scenario
             else refreshed(started.scenario, guideline)
         )
-        start = advice.start(pack, f"rerun of {original}", started.options)
+        start = advice.start(pack, f"{RERUN_OF}{original}", started.options)
         summary = sessions.replay(opened, start, sessions.inputs_of(events))
     print_session(summary, as_json=as_json)
 
 
 @app.command()
+@grouped
 def export(
+    only: SearchOptions,
     session: Annotated[
         str | None, typer.Argument(help="An id, or its first characters.", show_default="all")
     ] = None,
@@ -130,27 +180,31 @@ def export(
         Literal["csv", "xes", "vtt"] | None,
         typer.Option("--format", case_sensitive=False, show_default="by the file's name, or csv"),
     ] = None,
-    scenario: Annotated[str | None, typer.Option("--scenario", "-s", help=SCENARIO_HELP)] = None,
+    pseudonymise: Annotated[
+        bool,
+        typer.Option("--pseudonymise", "--pseudonymize", help="Leave out every name and id."),
+    ] = False,
     database: DatabaseOption = None,
 ) -> None:
     """Write what was done in one session, or in all, as CSV, XES or WebVTT."""
-    import sys
-
     from forecue.cli.wiring import open_log
-    from forecue.errors import ForecueError
     from forecue.formats.exports import write_traces
-    from forecue.procedure.packs import load_scenario
-    from forecue.replay.sessions import stored_summary
+    from forecue.replay.pseudonyms import exported_traces
 
     endings = [f".{each}" for each in ([format_] if format_ else ["csv", "xes", "vtt"])]
     check_output(output, [*endings, *(f"{ending}.gz" for ending in endings)])
-    only = load_scenario(scenario).id if scenario else None
+    search = only.search()
     with open_log(database) as log:
-        if session:
-            ids = [log.find(session)]
-        else:
-            ids = [listing.session for listing in reversed(log.sessions(scenario=only))]
-        traces = [stored_summary(log, each).trace() for each in ids]
+        ids = [listing.session for listing in reversed(log.search(search).listings)]
+        if session is not None:
+            named = log.find(session)
+            if only != SearchOptions() and named not in ids:
+                raise ForecueError(
+                    f"Session {named} does not match the options that choose sessions, so there "
+                    "is nothing to export. Leave them out, or leave out the id."
+                )
+            ids = [named]
+        traces = exported_traces(log, ids, pseudonymised=pseudonymise)
     if not (filled := [trace for trace in traces if trace.steps]):
         what = "No action was done in the session" if session else "No such session is stored"
         raise ForecueError(f"{what}, so there is nothing to export.")
@@ -169,3 +223,43 @@ def rebuild(database: DatabaseOption = None) -> None:
     with open_log(database) as log:
         log.rebuild()
         console().print(f"Listed {len(log.sessions())} sessions.")
+
+
+def _moment(option: str, text: str | None, after_a_day: timedelta) -> datetime | None:
+    """Read a local day, or a time in one."""
+    if text is None:
+        return None
+    try:
+        moment = datetime.fromisoformat(text.strip())
+        return (moment if ":" in text else moment + after_a_day).astimezone()
+    except (ValueError, OverflowError):
+        raise ForecueError(f"{option}: write {text!r} as {_DAY}, such as 2025-03-01.") from None
+
+
+def _scenario_id(name_or_path: str) -> str:
+    """The pack need not exist any more, unless it is named by its file."""
+    from forecue.formats.library import open_scenario
+    from forecue.procedure.packs import as_id, pack_path
+
+    return open_scenario(name_or_path).id if pack_path(name_or_path) else as_id(name_or_path)
+
+
+def _sound_of(session: str) -> Path:
+    from forecue.settings import Settings
+
+    if sound := Settings().saved_audio(session):
+        return sound
+    raise ForecueError(f"No sound of session {session} was kept. Leave out --with-sound.")
+
+
+def _print_listings(listings: "list[Listing]") -> None:
+    rows = [("Session", "Started", "Scenario", "Length", "Learners", "Title")]
+    for each in listings:
+        started = f"{each.started_at.astimezone():%Y-%m-%d %H:%M}"
+        length = "open" if each.duration_s is None else clock(each.duration_s)
+        pack = f"{each.scenario} ({each.guideline.upper()})"
+        learners = plain(", ".join(each.learners))
+        rows.append((plain(each.session), started, pack, length, learners, plain(each.title)))
+    # Padded by hand: an id must never wrap, and ten thousand rows must not take seconds.
+    widths = [min(max(map(len, column)), _WIDEST) for column in zip(*rows, strict=True)]
+    print("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))

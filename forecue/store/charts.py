@@ -30,10 +30,11 @@ class Entry(NamedTuple):
         return cls(_reference(body), session, detail.patient, body)
 
 
-def add(connection: sa.Connection, entries: Sequence[Entry]) -> None:
-    """Store entries, except those of a patient who was erased while the session went on."""
+def add(connection: sa.Connection, entries: Sequence[Entry]) -> set[str]:
+    """Store entries, except those of patients who were erased meanwhile. Returns those patients."""
     erased = erased_patients(connection, {entry.patient for entry in entries})
     insert(connection, chart_entries, [e._asdict() for e in entries if e.patient not in erased])
+    return erased
 
 
 def detail(connection: sa.Connection, reference: str) -> object:

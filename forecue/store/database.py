@@ -1,11 +1,12 @@
 """Opens a SQLite or PostgreSQL database, and brings its tables up to this release."""
 
 import json
+import os
 import re
-import sqlite3
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,14 +16,17 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 
 from forecue.errors import ForecueError
 from forecue.private_files import private_folder
+from forecue.store import faults
 from forecue.store.tables import REVISION
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 LOCK_WAIT_S = 30
+TURN_S = 1
 IDLE_MS = 5000
 # The first @ ends a password, so its rest would be taken for the host and shown in messages.
 _BARE_AT = re.compile(r"postgres[\w+]*://[^:/]*:[^@]*@(?:[^?]*|[^=]*)@")
 _MIGRATION_LOCK = 0x666F7265637565  # "forecue"
+_SQLITE_SETTINGS = "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON"
 # A server that stops answering must become an error, so that its caller can try again.
 _POSTGRES_LIMITS = {
     "connect_timeout": "5",
@@ -58,8 +62,9 @@ class Database:
             ) from None
         except OSError as error:
             raise DatabaseError(f"Cannot create {error.filename}: {error.strerror}.") from None
-        url_shown = self._engine.url.set(query={}).render_as_string(hide_password=True)
-        self.name = (self._engine.url.database if self.is_sqlite else None) or url_shown
+        given = sa.make_url(url)
+        url_shown = given.set(query={}).render_as_string(hide_password=True)
+        self.name = (given.database if self.is_sqlite else None) or url_shown
         try:
             self._migrate()
         except BaseException:
@@ -73,26 +78,50 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
         """Yield a connection that sees the database as it was at one moment."""
-        with self._explained(), self._engine.connect() as connection:
-            if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN")
-            else:
+        with self._explained(), self._connect("BEGIN", "PRAGMA schema_version") as connection:
+            if not self.is_sqlite:
                 connection.execution_options(isolation_level="REPEATABLE READ")
             yield connection
 
     @contextmanager
     def writing(self, *, slow: bool = False) -> Iterator[sa.Connection]:
         """Yield a transaction that is on disk once the block ends, or leaves no trace."""
-        with self._explained(), self._engine.begin() as connection:
-            if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            elif not slow:  # a writer that freezes here must not keep its sessions from the next
+        with self._explained(), self._connect("BEGIN IMMEDIATE") as connection:
+            # A writer that freezes here must not keep its sessions from the next.
+            if not (self.is_sqlite or slow):
                 limit = f"SET LOCAL idle_in_transaction_session_timeout = {IDLE_MS}"
                 connection.exec_driver_sql(limit)
             yield connection
+            connection.commit()
+
+    def rewrite_file(self) -> None:
+        """Leave nothing deleted in a SQLite file or its write-ahead log. Writers wait meanwhile."""
+        # `secure_delete` is not enough: rows that moved between pages leave copies behind.
+        with self._explained(), self._connect("VACUUM") as connection:
+            deadline = time.monotonic() + LOCK_WAIT_S
+            while connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy:
+                if time.monotonic() > deadline:
+                    raise DatabaseError(f"Another program is still reading {self.name}. Close it.")
+                time.sleep(0.2)  # writers get their turn
 
     def close(self) -> None:
         self._engine.dispose()
+
+    def _connect(self, *on_sqlite: str) -> sa.Connection:
+        """Wait for SQLite's locks in short turns, since Ctrl-C is not heard during its own wait."""
+        deadline = time.monotonic() + LOCK_WAIT_S
+        while True:
+            try:
+                with ExitStack() as unless_begun:
+                    connection = unless_begun.enter_context(self._engine.connect())
+                    for statement in on_sqlite if self.is_sqlite else ():
+                        connection.exec_driver_sql(statement).close()
+                    unless_begun.pop_all()
+                    return connection
+            except DBAPIError as error:
+                if not faults.is_locked(error) or time.monotonic() > deadline:
+                    raise
+            time.sleep(0.05)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -101,9 +130,8 @@ class Database:
         except IntegrityError:
             raise ConflictError from None
         except DBAPIError as error:
-            # Only the first line: the rest can quote the statement, and so what was said.
-            cause = str(error.orig).strip().partition("\n")[0].rstrip(".")
-            raise DatabaseError(f"The database {self.name} cannot be used: {cause}.") from None
+            cause = faults.explain(error)
+            raise DatabaseError(f"The database {self.name} cannot be used: {cause}") from None
 
     def _migrate(self) -> None:
         with self.reading() as connection:
@@ -121,27 +149,13 @@ class Database:
                 f"is {found}; this one reads up to {REVISION}). Upgrade forecue. "
                 "Nothing was changed."
             )
-        if self.is_sqlite:
-            self._use_write_ahead_log()
+        with self._explained():
+            self._connect("PRAGMA journal_mode = WAL").close()
         with self.writing(slow=True) as connection:
             if not self.is_sqlite:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             setup.attributes["connection"] = connection
             command.upgrade(setup, "head")
-
-    def _use_write_ahead_log(self) -> None:
-        # SQLite does not wait for the lock that this takes, as it does for other locks.
-        deadline = time.monotonic() + LOCK_WAIT_S
-        with self._explained(), self._engine.connect() as connection:
-            while True:
-                try:
-                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-                    return
-                except DBAPIError as error:
-                    busy = getattr(error.orig, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY
-                    if not busy or time.monotonic() > deadline:
-                        raise
-                time.sleep(0.05)
 
 
 def insert(
@@ -168,6 +182,16 @@ def among(
     return column == sa.any_(sa.literal(list(values), sa.ARRAY(column.type)))
 
 
+def sortable(moment: datetime) -> str:
+    """Return a time as it is stored, in which form both databases order it alike."""
+    return moment.astimezone(UTC).isoformat(timespec="microseconds")
+
+
+def storable(text: str) -> str:
+    """Return text without what PostgreSQL or UTF-8 cannot hold."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
 @cache
 def _insertion(table: str, names: tuple[str, ...], on_conflict: str, sqlite: bool) -> sa.TextClause:
     columns = ", ".join(names)
@@ -192,11 +216,19 @@ def _create_engine(url: sa.URL) -> sa.Engine:
         if not path.exists():  # it will hold what people said, so it is its owner's alone
             private_folder(path.parent)
             path.touch(mode=0o600)
+        elif _is_archived(path):
+            url = url.set(database=path.resolve().as_uri(), query={"uri": "true", "immutable": "1"})
     # The driver's own transactions leave reads and DDL out, so `Database` begins them itself.
-    options = {"timeout": LOCK_WAIT_S, "isolation_level": None}
+    options = {"timeout": TURN_S, "isolation_level": None}
     engine = sa.create_engine(url, connect_args=options, hide_parameters=True)
-    sa.event.listen(engine, "connect", lambda raw, _: raw.execute("PRAGMA synchronous = FULL"))
+    sa.event.listen(engine, "connect", lambda raw, _: raw.executescript(_SQLITE_SETTINGS))
     return engine
+
+
+def _is_archived(path: Path) -> bool:
+    """SQLite cannot otherwise read a read-only copy, since it may put no journal beside it."""
+    writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+    return not writable and not Path(f"{path}-wal").exists()
 
 
 def _revision(connection: sa.Connection) -> str | None:

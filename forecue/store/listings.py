@@ -4,13 +4,13 @@ import json
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 import sqlalchemy as sa
 
 from forecue.procedure.events import SessionEnded, SessionStarted
 from forecue.procedure.values import Mode
-from forecue.store.database import insert
+from forecue.store.database import insert, sortable, storable
 from forecue.store.rows import Record
 from forecue.store.tables import learners, listings
 
@@ -48,14 +48,14 @@ class Search:
         """Yield what a row of ``listings`` must meet, for any query that joins that table."""
         listed = listings.c
         if self.scenario:
-            yield listed.scenario == _storable(self.scenario)
+            yield listed.scenario == storable(self.scenario)
         if self.learner:
             attended = learners.c.folded == folded(self.learner)
             yield listed.session.in_(sa.select(learners.c.session).where(attended))
         if self.since:
-            yield listed.started_at >= _sortable(self.since)
+            yield listed.started_at >= sortable(self.since)
         if self.before:
-            yield listed.started_at < _sortable(self.before)
+            yield listed.started_at < sortable(self.before)
         if self.ended is not None:
             yield listed.ended == self.ended
         for word in folded(self.text).split()[:MAX_SEARCH_WORDS]:
@@ -128,15 +128,15 @@ def known_learners(connection: sa.Connection) -> list[str]:
 
 def folded(text: str) -> str:
     """Return the form in which names are compared. SQL's own folds nothing but ASCII."""
-    return " ".join(unicodedata.normalize("NFKC", _storable(text)).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", storable(text)).casefold().split())
 
 
 def _row(session: str, start: SessionStarted) -> dict[str, object]:
-    names, room = list(_learners(start).values()), _storable(start.attendance.room or "")
+    names, room = list(_learners(start).values()), storable(start.attendance.room or "")
     return {
         "session": session,
-        "started_at": _sortable(start.started_at),
-        "title": _storable(start.title),
+        "started_at": sortable(start.started_at),
+        "title": storable(start.title),
         "scenario": start.scenario.id,
         "guideline": start.scenario.guideline,
         "ended": False,
@@ -149,12 +149,4 @@ def _row(session: str, start: SessionStarted) -> dict[str, object]:
 
 
 def _learners(start: SessionStarted) -> dict[str, str]:
-    return {key: _storable(name) for name in start.attendance.learners if (key := folded(name))}
-
-
-def _sortable(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(timespec="microseconds")
-
-
-def _storable(text: str) -> str:
-    return text.replace("\0", "").encode(errors="replace").decode()
+    return {key: storable(name) for name in start.attendance.learners if (key := folded(name))}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from hashlib import sha256
 from typing import Self
@@ -11,13 +12,14 @@ import sqlalchemy as sa
 from forecue.errors import ForecueError
 from forecue.procedure.events import AnyEvent, SessionStarted
 from forecue.procedure.scenario import Scenario
-from forecue.store import charts, listings, tables
-from forecue.store.database import ConflictError, Database, among, insert
+from forecue.store import charts, listings, outbox, tables
+from forecue.store.database import ConflictError, Database, among, insert, sortable, storable
 from forecue.store.listings import Listing, Page, Search
 from forecue.store.rows import DamagedError, Head, Record, Row, check_chain, decode, encode
 from forecue.store.tombstones import ErasedError, ErasedMeanwhileError, erased_sessions
 
 ERASED = Head(-1)  # where no writer can be
+_HEADS = sa.select(tables.heads.c.session, tables.heads.c.length, tables.heads.c.hash)
 _MOVE_HEAD = "(session) DO UPDATE SET length = excluded.length, hash = excluded.hash"
 
 Writes = Callable[[sa.Connection], None]
@@ -69,7 +71,11 @@ class EventLog:
         if not rows:
             return dict(heads)
         pinned = {scenario.digest: scenario for scenario in _pinned(records)}
-        ends = [{"session": id_, **head._asdict()} for id_, head in moved.items()]
+        now = sortable(datetime.now(UTC))
+        ends = [
+            {"session": id_, **head._asdict(), "first_stored_at": now}
+            for id_, head in moved.items()
+        ]
         with self.database.writing() as connection:
             stored = stored_heads(connection, moved, hold=True)
             if erased := [id_ for id_, head in stored.items() if head == ERASED]:
@@ -79,12 +85,14 @@ class EventLog:
             if any(heads[id_] != head for id_, head in stored.items()):
                 raise ConflictError
             _pin(connection, pinned)
-            charts.add(connection, entries)
+            erased_patients = charts.add(connection, entries)
             insert(connection, tables.events, rows)
             insert(connection, tables.heads, ends, on_conflict=_MOVE_HEAD)
             listings.project(connection, records)
             if also:
                 also(connection)
+            if erased_patients:
+                outbox.blank(connection, moved, erased_patients)
         self._scenarios |= pinned
         return {**heads, **moved}
 
@@ -134,6 +142,7 @@ class EventLog:
             if newest := self.sessions(limit=1):
                 return newest[0].session
             raise ForecueError("No session is stored yet. `forecue demo` makes one.")
+        prefix = storable(prefix)
         session = tables.heads.c.session
         # Not LIKE, which ignores case on SQLite and heeds it on PostgreSQL.
         query = sa.select(session).where(sa.func.substr(session, 1, len(prefix)) == prefix)
@@ -176,7 +185,7 @@ def stored_heads(
 ) -> dict[str, Head]:
     """With ``hold``, no one else appends to the sessions or erases them in this transaction."""
     session = tables.heads.c.session
-    query = tables.heads.select().where(among(connection, session, sessions))
+    query = _HEADS.where(among(connection, session, sessions))
     if hold and connection.dialect.name == "postgresql":  # SQLite has one writer at a time
         query = query.order_by(session).with_for_update()
     stored = {id_: Head(length, hash_) for id_, length, hash_ in connection.execute(query)}

@@ -1,11 +1,13 @@
 """The outbox: messages that commit with the events behind them, and stay until published."""
 
+import json
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from forecue.store.database import Database, among, insert
+from forecue.store.rows import PATIENT_FIELDS
 from forecue.store.tables import outbox
 
 
@@ -17,6 +19,19 @@ class Letter(NamedTuple):
 
 def add(connection: sa.Connection, letters: Iterable[Letter]) -> None:
     insert(connection, outbox, [letter._asdict() for letter in letters])
+
+
+def blank(connection: sa.Connection, sessions: Collection[str], patients: Collection[str]) -> None:
+    """Take patients' details out of the sessions' letters. Subscribers count on every letter."""
+    query = outbox.select().where(among(connection, outbox.c.session, sessions))
+    for letter in connection.execute(query).all():
+        body = json.loads(letter.body)
+        event = body.get("event", {})
+        field = PATIENT_FIELDS.get(event.get("type"))
+        if (event.get(field) or {}).get("patient") in patients:
+            event[field] = None
+            this = outbox.c.id == letter.id
+            connection.execute(outbox.update().where(this).values(body=json.dumps(body)))
 
 
 def pending(database: Database, lanes: Collection[int], max_sessions: int) -> dict[int, Letter]:

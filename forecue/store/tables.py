@@ -42,6 +42,7 @@ heads = Table(
     Column("session", String(200), primary_key=True),
     Column("length", Integer, nullable=False),
     Column("hash", String(64), nullable=False),
+    Column("first_stored_at", String(32)),  # gives an age to a session whose start never came
 )
 
 # Start events refer to their scenario by digest, so a thousand sessions store it once.

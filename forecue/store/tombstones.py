@@ -54,12 +54,15 @@ def mark_sessions(connection: sa.Connection, sessions: Collection[str]) -> None:
     insert(connection, erased_session_ids, [{"id": id_} for id_ in sessions], "DO NOTHING")
 
 
-def mark_patient(connection: sa.Connection, patient: str) -> None:
-    """Leave a tombstone, once every transaction that writes about patients has ended."""
+def hold_patients(connection: sa.Connection) -> None:
+    """Wait for every transaction that writes about patients, and keep new ones waiting."""
     if connection.dialect.name == "postgresql":
         connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_PATIENTS_LOCK)))
-    [hashed] = _by_hash(connection, [patient])
-    insert(connection, erased_patient_hashes, [{"hash": hashed}], "DO NOTHING")
+
+
+def mark_patients(connection: sa.Connection, patients: Collection[str]) -> None:
+    rows = [{"hash": hashed} for hashed in _by_hash(connection, patients)]
+    insert(connection, erased_patient_hashes, rows, "DO NOTHING")
 
 
 def lift_patient(connection: sa.Connection, patient: str) -> bool:

@@ -4,8 +4,6 @@ import stat
 import subprocess
 import sys
 from contextlib import closing
-from importlib import import_module
-from pkgutil import iter_modules
 
 import pytest
 import sqlalchemy as sa
@@ -13,10 +11,9 @@ from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from forecue import store
 from forecue.errors import ForecueError
 from forecue.procedure.events import Options
-from forecue.store import database, outbox, tables
+from forecue.store import database, erasure, outbox, tables
 from forecue.store.database import MIGRATIONS, Database, DatabaseError
 from forecue.store.listings import Search
 from forecue.store.log import EventLog
@@ -44,8 +41,7 @@ def contents(url):
 
 
 def test_the_migrations_build_exactly_the_declared_tables(log):
-    for module in iter_modules(store.__path__):
-        import_module(f"forecue.store.{module.name}")
+    assert erasure.declared_tables()
     with log.database.reading() as connection:
         context = MigrationContext.configure(connection, opts={"compare_type": True})
         assert compare_metadata(context, tables.metadata) == []

@@ -3,6 +3,7 @@
 import json
 import secrets
 import unicodedata
+from datetime import UTC, datetime
 
 import sqlalchemy as sa
 from alembic import op
@@ -44,6 +45,9 @@ def upgrade() -> None:
     for name, usually in ("ticked", sa.true()), ("charted", sa.false()):
         flag = sa.Column(name, sa.Boolean, nullable=False, server_default=usually)
         op.add_column("live_rooms", flag)
+    op.add_column("heads", sa.Column("first_stored_at", sa.String(32)))
+    now = datetime.now(UTC).isoformat(timespec="microseconds")
+    op.execute(sa.text("UPDATE heads SET first_stored_at = :now").bindparams(now=now))
     _fill_listings(op.get_bind())
 
 

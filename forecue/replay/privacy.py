@@ -1,0 +1,195 @@
+"""Erasing sessions and patients from the store and the data folder, on request or by age."""
+
+import logging
+import threading
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from urllib.parse import unquote
+
+from forecue.errors import FileError, ForecueError
+from forecue.settings import MAX_RETENTION_DAYS, Settings
+from forecue.store import erasure, installation, tombstones
+from forecue.store.listings import Search
+from forecue.store.log import EventLog
+
+RERUN_OF = "rerun of "
+DAY_S = 24 * 3600
+LOOK_EVERY_S = 3600  # at the calendar, since a timer stands still while a laptop sleeps
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Erased:
+    sessions: list[str]  # those erased or, for a patient, those that had read the record
+    notes: list[str] = field(default_factory=list)  # where something of it is still kept
+
+
+def erase_sessions(log: EventLog, settings: Settings, sessions: Collection[str]) -> Erased:
+    """Erase sessions by their whole ids. Calling it again finishes an interrupted erasure."""
+    erased = erasure.erase_sessions(log.database, sessions) if sessions else []
+    try:
+        _remove_sound(log, settings)
+    finally:
+        erasure.overwrite(log.database)
+    notes = [*_reruns(log, sessions), *_anticipators(settings, sessions)] if sessions else []
+    return Erased(erased, notes)
+
+
+def erase_patient(log: EventLog, settings: Settings, patient: str) -> Erased:
+    """Erase a patient's record, and their chart and risk from every session."""
+    require_patient(log, patient)
+    sessions = erasure.erase_patient(log.database, patient)
+    erasure.overwrite(log.database)
+    return Erased(sessions, [*_sessions_of_patient(sessions), *_risk_models(settings)])
+
+
+def require_patient(log: EventLog, patient: str) -> None:
+    if not erasure.knows_patient(log.database, patient):
+        raise ForecueError(f"There is no patient {patient!r}. Give the whole id, as imported.")
+
+
+def readmit_patient(log: EventLog, patient: str) -> None:
+    """Let an erased patient's record be imported again. Nothing erased comes back by itself."""
+    with log.database.writing() as connection:
+        if not tombstones.lift_patient(connection, patient):
+            raise ForecueError(f"No patient {patient!r} was erased. Give the whole id.")
+
+
+def retention_days(log: EventLog, settings: Settings) -> int | None:
+    """Return how long sessions are kept: ``None`` is for good. The environment comes first."""
+    with log.database.reading() as connection:
+        stored = installation.read(connection, "retention_days")
+    return settings.retention_days or (int(stored) if stored else None)
+
+
+def set_retention_days(log: EventLog, days: int | None) -> None:
+    if days is not None:
+        _check_period(days)
+    with log.database.writing() as connection:
+        installation.write(connection, "retention_days", None if days is None else str(days))
+
+
+def expired(log: EventLog, days: int | None) -> list[str]:
+    """Return the sessions that a retention period would erase now, oldest first."""
+    if days is None:
+        return []
+    _check_period(days)
+    return erasure.begun_before(log.database, datetime.now(UTC) - timedelta(days=days))
+
+
+def count_expired(log: EventLog, days: int | None) -> int:
+    return len(expired(log, days))
+
+
+def prune(log: EventLog, settings: Settings) -> Erased:
+    """Erase the sessions past the retention period, and finish any interrupted erasure."""
+    return erase_sessions(log, settings, expired(log, retention_days(log, settings)))
+
+
+@contextmanager
+def pruning_daily(settings: Settings) -> Iterator[None]:
+    """Prune now, and once a day until the block ends. A failure is logged and tried again."""
+    stop = threading.Event()
+
+    def keep_on(due_s: float) -> None:
+        while not stop.wait(LOOK_EVERY_S):
+            if time.time() >= due_s:
+                due_s = _prune_unattended(settings)
+
+    thread = threading.Thread(target=keep_on, args=[_prune_unattended(settings)], daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+def _prune_unattended(settings: Settings) -> float:
+    """Return when it is next due."""
+    try:
+        with EventLog(settings.database_url) as log:
+            erased = prune(log, settings)
+    except (ForecueError, OSError) as error:
+        logger.warning("The retention period was not applied, and will be tried again. %s", error)
+        return time.time()
+    if erased.sessions:
+        logger.warning("Sessions erased, being past the retention period: %d", len(erased.sessions))
+    for note in erased.notes:
+        logger.warning("%s", note)
+    return time.time() + DAY_S
+
+
+def _check_period(days: int) -> None:
+    if not 1 <= days <= MAX_RETENTION_DAYS:
+        raise ForecueError(f"A retention period is from 1 to {MAX_RETENTION_DAYS:,} days.")
+
+
+def _remove_sound(log: EventLog, settings: Settings) -> None:
+    """Remove the sound of every session ever erased, and the uploads that a crash left behind."""
+    kept = {path: unquote(path.stem) for path in _files(settings.audio_folder)}
+    with log.database.reading() as connection:
+        erased = tombstones.erased_sessions(connection, set(kept.values()))
+    for path in _files(settings.upload_folder):
+        with suppress(FileNotFoundError):  # its upload has just ended
+            if path.stat().st_mtime < time.time() - DAY_S:
+                _remove(path)
+    for path, session in kept.items():
+        if session in erased:
+            _remove(path)
+
+
+def _files(folder: Path) -> list[Path]:
+    return [path for path in folder.iterdir() if not path.is_dir()] if folder.is_dir() else []
+
+
+def _remove(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        cause = f"this sound is due for erasure, and cannot be removed ({error.strerror})."
+        raise FileError(path, f"{cause} Put that right, and run `forecue prune`.") from None
+
+
+def _reruns(log: EventLog, sessions: Collection[str]) -> Iterator[str]:
+    originals = {f"{RERUN_OF}{session}": session for session in sessions}
+    for rerun in log.search(Search(text=RERUN_OF)).listings:
+        if original := originals.get(rerun.title):
+            yield (
+                f"Session {rerun.session} is a rerun of {original}, and holds the same words. "
+                "Erase it too."
+            )
+
+
+def _anticipators(settings: Settings, sessions: Collection[str]) -> Iterator[str]:
+    """A model cannot unlearn a session, and removing it unasked would lose all that it learned."""
+    for path in sorted((settings.home / "models").rglob("*.safetensors")):
+        from forecue.models.anticipator import storage  # slow to import, and seldom needed
+
+        try:
+            learned = {entry.partition(" #")[0] for entry in storage.read(path)[0].sessions}
+        except FileError:
+            continue
+        if erased := learned.intersection(sessions):
+            yield (
+                f"The model {path} was trained on {len(erased)} of these sessions. It keeps the "
+                "id, the actions and their rough timing, but no words or names. To be rid of "
+                "those, delete it and run `forecue train anticipator` again."
+            )
+
+
+def _sessions_of_patient(sessions: Collection[str]) -> Iterator[str]:
+    if sessions:
+        yield (
+            "These sessions no longer hold the chart or the risk, but keep what was said in the "
+            f"room and which drugs were ruled out: {', '.join(sessions)}."
+        )
+
+
+def _risk_models(settings: Settings) -> Iterator[str]:
+    yield from ()
