@@ -136,8 +136,13 @@ class Database:
     def _migrate(self) -> None:
         with self.reading() as connection:
             found = _revision(connection)
-        if found == REVISION:
-            return
+            if found == REVISION:
+                return
+            if found is None and sa.inspect(connection).has_table("events"):
+                raise ForecueError(
+                    f"The database {self.name} holds another program's tables. Name one for "
+                    "forecue alone. Nothing was changed."
+                )
         from alembic import command, config, script  # slow to import, and rarely needed
 
         setup = config.Config()

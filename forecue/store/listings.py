@@ -5,13 +5,14 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
 
 from forecue.procedure.events import SessionEnded, SessionStarted
 from forecue.procedure.values import Mode
 from forecue.store.database import insert, sortable, storable
-from forecue.store.rows import Record
+from forecue.store.rows import DamagedError, Record
 from forecue.store.tables import learners, listings
 
 LISTED_TYPES = "session_started", "session_ended"
@@ -97,22 +98,12 @@ def newest(
 ) -> list[Listing]:
     query = listings.select().where(*search.conditions()).limit(limit).offset(offset)
     rows = connection.execute(query.order_by(listings.c.started_at.desc(), listings.c.session))
-    return [
-        Listing(
-            row.session,
-            datetime.fromisoformat(row.started_at),
-            row.title,
-            row.scenario,
-            row.guideline,
-            row.ended,
-            row.duration_s,
-            tuple(json.loads(row.learners)),
-            row.room,
-            row.mode,
-            row.consent,
-        )
-        for row in rows
-    ]
+    try:
+        return [_listing(row) for row in rows]
+    except (ValueError, TypeError):
+        raise DamagedError(
+            "The list of sessions is damaged. `forecue sessions rebuild` makes it again."
+        ) from None
 
 
 def count(connection: sa.Connection, search: Search) -> int:
@@ -129,6 +120,23 @@ def known_learners(connection: sa.Connection) -> list[str]:
 def folded(text: str) -> str:
     """Return the form in which names are compared. SQL's own folds nothing but ASCII."""
     return " ".join(unicodedata.normalize("NFKC", storable(text)).casefold().split())
+
+
+def _listing(row: sa.Row[Any]) -> Listing:
+    session, at, title, scenario, guideline, ended, length, names, room, mode, consent, _ = row
+    return Listing(
+        session=session,
+        started_at=datetime.fromisoformat(at),
+        title=title,
+        scenario=scenario,
+        guideline=guideline,
+        ended=ended,
+        duration_s=length,
+        learners=tuple(json.loads(names)),
+        room=room,
+        mode=mode,
+        consent=consent,
+    )
 
 
 def _row(session: str, start: SessionStarted) -> dict[str, object]:
