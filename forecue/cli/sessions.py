@@ -161,7 +161,7 @@ def rerun(
             else refreshed(started.scenario, guideline)
         )
         start = advice.start(pack, f"{RERUN_OF}{original}", started.options)
-        summary = sessions.replay(opened, start, sessions.inputs_of(events))
+        summary = sessions.rerun(opened, start, events)
     print_session(summary, as_json=as_json)
 
 
@@ -217,12 +217,14 @@ def export(
 
 @app.command()
 def rebuild(database: DatabaseOption = None) -> None:
-    """Rebuild the list of sessions from the event log."""
+    """Rebuild the list of sessions and their results from the event log."""
     from forecue.cli.wiring import open_log
+    from forecue.replay import results
 
     with open_log(database) as log:
         log.rebuild()
         console().print(f"Listed {len(log.sessions())} sessions.")
+        results.rebuild(log)
 
 
 def _moment(option: str, text: str | None, after_a_day: timedelta) -> datetime | None:

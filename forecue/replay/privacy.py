@@ -36,8 +36,10 @@ def erase_sessions(log: EventLog, settings: Settings, sessions: Collection[str])
         _remove_sound(log, settings)
     finally:
         erasure.overwrite(log.database)
-    notes = [*_reruns(log, sessions), *_anticipators(settings, sessions)] if sessions else []
-    return Erased(erased, notes)
+    if not sessions:
+        return Erased([])
+    notes = *_reruns(log, sessions), *_anticipators(settings, sessions), *_servers(log, settings)
+    return Erased(erased, list(notes))
 
 
 def erase_patient(log: EventLog, settings: Settings, patient: str) -> Erased:
@@ -45,7 +47,8 @@ def erase_patient(log: EventLog, settings: Settings, patient: str) -> Erased:
     require_patient(log, patient)
     sessions = erasure.erase_patient(log.database, patient)
     erasure.overwrite(log.database)
-    return Erased(sessions, [*_sessions_of_patient(sessions), *_risk_models(settings)])
+    notes = *_sessions_of_patient(sessions), *_risk_models(settings), *_servers(log, settings)
+    return Erased(sessions, list(notes))
 
 
 def require_patient(log: EventLog, patient: str) -> None:
@@ -189,6 +192,13 @@ def _sessions_of_patient(sessions: Collection[str]) -> Iterator[str]:
             "These sessions no longer hold the chart or the risk, but keep what was said in the "
             f"room and which drugs were ruled out: {', '.join(sessions)}."
         )
+
+
+def _servers(log: EventLog, settings: Settings) -> Iterator[str]:
+    if not log.database.is_sqlite:
+        yield "PostgreSQL keeps deleted rows in its files until VACUUM FULL, and in its archives."
+    if settings.kafka:
+        yield "Kafka keeps the messages that passed through it until its retention deletes them."
 
 
 def _risk_models(settings: Settings) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The few values that belong to a whole database, and so to every process that opens it."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import sqlalchemy as sa
 
@@ -11,7 +11,8 @@ Name = Literal["secret", "retention_days", "overwrite_due"]
 
 
 def read(connection: sa.Connection, name: Name) -> str | None:
-    return connection.scalar(sa.select(installation.c.value).where(installation.c.name == name))
+    value: str | None = connection.scalar(_value(name))
+    return value
 
 
 def write(connection: sa.Connection, name: Name, value: str | None) -> None:
@@ -25,5 +26,8 @@ def write(connection: sa.Connection, name: Name, value: str | None) -> None:
 
 def secret(connection: sa.Connection) -> bytes:
     """Return the random key that this database was made with."""
-    stored = sa.select(installation.c.value).where(installation.c.name == "secret")
-    return bytes.fromhex(connection.execute(stored).scalar_one())
+    return bytes.fromhex(connection.execute(_value("secret")).scalar_one())
+
+
+def _value(name: Name) -> sa.Select[Any]:
+    return sa.select(installation.c.value).where(installation.c.name == name)

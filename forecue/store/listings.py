@@ -122,7 +122,7 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", storable(text)).casefold().split())
 
 
-def _listing(row: sa.Row[Any]) -> Listing:
+def _listing(row: Sequence[Any]) -> Listing:
     session, at, title, scenario, guideline, ended, length, names, room, mode, consent, _ = row
     return Listing(
         session=session,

@@ -122,14 +122,15 @@ def test_a_room_that_is_still_talking_cannot_bring_its_session_back(record, sett
     assert b"zebra" not in bytes_under(settings.home)
 
 
-def test_what_a_rerun_and_a_trained_model_keep_is_reported(record, settings):
+def test_what_a_rerun_a_trained_model_and_kafka_keep_is_reported(record, settings, log):
     record("first")
     rerun = forecue("sessions", "rerun", "first", "--json").json["session"]
     manifest, arrays = storage.read(BUNDLED / "cardiac-arrest.safetensors")
     for name, session in ("knows", "first #0123456789abcdef"), ("other", "first one"):
         path = settings.home / "models" / "trained" / f"{name}.safetensors"
         storage.write(path, manifest.model_copy(update={"sessions": (session,)}), arrays)
-    copy, model = forecue("sessions", "erase", "first", "--yes", "--json").json["notes"]
+    copy, model, kafka = privacy.erase_sessions(log, Settings(kafka="unused"), ["first"]).notes
+    assert "retention" in kafka
     assert rerun in copy
     assert "knows.safetensors" in model
 

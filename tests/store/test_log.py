@@ -13,6 +13,7 @@ from forecue.procedure.events import Options, SessionEnded, SessionStarted, Spee
 from forecue.procedure.packs import load_bundled
 from forecue.store import live_rooms, outbox, tables
 from forecue.store.database import ConflictError
+from forecue.store.live_rooms import Room
 from forecue.store.log import EventLog
 from forecue.store.outbox import Letter
 from forecue.store.rows import DamagedError, Head, Record
@@ -214,9 +215,9 @@ def test_removing_letters_twice_spares_those_added_in_between(log):
 
 def test_live_rooms_are_found_by_lane_until_removed(log):
     with log.database.writing() as connection:
-        live_rooms.add(connection, {"a": 0, "b": 1, "c": 1})
+        live_rooms.add(connection, {"a": Room(0), "b": Room(1, charted=True), "c": Room(1)})
         live_rooms.remove(connection, ["c"])
-    assert live_rooms.in_lanes(log.database, {1, 2}) == {"b": 1}
+    assert live_rooms.in_lanes(log.database, {1, 2}) == {"b": Room(1, charted=True)}
     assert live_rooms.in_lanes(log.database, set()) == {}
 
 
