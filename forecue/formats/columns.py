@@ -116,6 +116,12 @@ def heading(cell: str) -> Heading:
     return Heading(name, name if name in TIME_UNITS else "")
 
 
+def unit_in(cell: str) -> str | None:
+    """Read a cell of a row of units, such as ``[ms]``. One without a word has the unit ``""``."""
+    unit = keyword(cell[:_LONGEST_HEADING])
+    return unit if not unit or unit in _UNITS else None
+
+
 def find_named(names: Sequence[str], wanted: str) -> int | None:
     """Return the place of a name that the user typed, exact if possible, else in any spelling."""
     if wanted in names:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from forecue.errors import FileError
 from forecue.formats.columns import find_named, keyword
-from forecue.formats.files import listing, quote
+from forecue.formats.files import label_key, listing, quote
 
 if TYPE_CHECKING:
     from forecue.procedure.values import Dose, Status
@@ -83,7 +83,7 @@ def _join_transitions(path: Path, entries: list[Entry]) -> list[Entry]:
             joined.append(entry)
             continue
         transition = keyword(entry.transition or entry.status)
-        started = running[entry.action, entry.actor, entry.instance]
+        started = running[label_key(entry.action), label_key(entry.actor), entry.instance]
         if transition in _OPENS:
             started.append(len(joined))
             joined.append(entry)

@@ -1,10 +1,12 @@
 """Opening users' files: limits, gzip, UTF-8, and the faults that any file can have."""
 
+import codecs
 import gzip
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
+from contextlib import closing
 from pathlib import Path
 
 from forecue.errors import FileError
@@ -14,6 +16,7 @@ MAX_TEXT_BYTES = 256 * MEGABYTE
 MAX_LINES = 5_000_000
 MAX_CELLS = 30_000_000
 
+_LONGEST_CODE = 2
 _SHOWN_CHARACTERS = 60
 _SHOWN_VALUES = 12
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\ufeff]")
@@ -52,7 +55,7 @@ def empty(path: Path) -> FileError:
     return FileError(path, "the file is empty. Save or export it again.")
 
 
-def read_chunks(path: Path, limit: int) -> Iterator[bytes]:
+def read_chunks(path: Path, limit: int) -> Generator[bytes, None, None]:
     """Yield the file's bytes, decompressed if its name ends in ``.gz``."""
     oversize = too_large(path, f"{limit // MEGABYTE:,} MB, uncompressed")
     size = 0
@@ -77,6 +80,19 @@ def read_chunks(path: Path, limit: int) -> Iterator[bytes]:
         raise FileError(path, cause) from None
     if not size:
         raise empty(path)
+
+
+def is_text(path: Path) -> bool:
+    """Tell whether a file starts as plain text does, and not as a workbook or a web page."""
+    with closing(read_chunks(path, MAX_TEXT_BYTES)) as chunks:
+        start = next(chunks)[:1000].removeprefix(codecs.BOM_UTF8)
+    return b"\0" not in start and not start.lstrip().startswith((b"<", b"PK\3", b"\xd0\xcf"))
+
+
+def label_key(label: str) -> str:
+    """Give ``Shock`` and ``shock.`` one key. Keyboard codes such as ``s`` and ``S`` stay apart."""
+    key = unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
+    return key if len(key) > _LONGEST_CODE else label
 
 
 def read_text_lines(path: Path) -> list[str]:

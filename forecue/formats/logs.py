@@ -1,6 +1,5 @@
 """Logs of many sessions, read as the traces that the anticipator learns from."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,13 +8,11 @@ from pathlib import Path
 from forecue.errors import FileError
 from forecue.formats.columns import DEFAULT_COLUMNS, Columns, keyword
 from forecue.formats.entries import STATUSES, Entry
-from forecue.formats.files import quote
+from forecue.formats.files import label_key, quote
 from forecue.formats.sources import read_sessions
 from forecue.procedure.traces import Step, Trace
 
 __all__ = ["Columns", "read_traces"]
-
-_LONGEST_CODE = 2  # keyboard codes such as "s" and "S" are different actions
 
 
 def read_traces(path: Path | str, columns: Columns = DEFAULT_COLUMNS) -> list[Trace]:
@@ -50,11 +47,8 @@ def _was_done(status: str) -> bool:
 def _usual_spellings(labels: Iterable[str]) -> dict[str, str]:
     """Map ``Shock`` and ``shock.`` to ``shock``, if that is how the file most often writes it."""
     usual: dict[str, str] = {}
-    spellings = {}
-    for label, _ in Counter(labels).most_common():
-        key = unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
-        spellings[label] = usual.setdefault(key, label) if len(key) > _LONGEST_CODE else label
-    return spellings
+    ranked = Counter(labels).most_common()
+    return {label: usual.setdefault(label_key(label), label) for label, _ in ranked}
 
 
 def _scenario(path: Path, entries: list[Entry], spellings: dict[str, str]) -> str | None:

@@ -58,6 +58,8 @@ def read_ratings(
     path = Path(path)
     table = read_table(path, lambda row: int(_count_numbers(row) >= 2), _NO_RATINGS, sheet)
     names, rows = _split_header(table, header)
+    if rows and not rows[0][1][0] and set("".join(rows[0][1])) == {"-"}:
+        rows = rows[1:]  # a row of units, of which ratings have none
     if len(rows) < 2:
         raise FileError(path, "there are fewer than 2 subjects. Give each subject a row.")
     lines = [line for line, _ in rows]

@@ -5,14 +5,15 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from forecue.errors import FileError
-from forecue.formats.columns import keyword
+from forecue.formats.columns import heading, keyword, unit_in
 from forecue.formats.files import (
     MAX_CELLS,
     empty,
+    is_text,
     listing,
     quote,
     read_text_lines,
@@ -99,7 +100,8 @@ def cell_text(cell: str) -> str:
 
 def read_table(path: Path, score: HeaderScore, wanted: str, sheet: str | None = None) -> Table:
     """Open the table whose header scores best. ``wanted`` says what to do if there is none."""
-    if suffix_of(path) in WORKBOOK_SUFFIXES:
+    # Many systems export plain text under the ending .xls, so that Excel opens it.
+    if suffix_of(path) in WORKBOOK_SUFFIXES and not (suffix_of(path) == ".xls" and is_text(path)):
         tables, first = _sheets(path, score, sheet)
     else:
         tables, first = _delimited(path, score)
@@ -163,7 +165,23 @@ def _best_row(top: Sequence[Row], score: HeaderScore) -> tuple[int, int]:
 
 
 def _table(path: Path, separator: str, top: list[Row], at: int, rest: Iterable[Row]) -> Table:
-    return Table(path, separator, top[:at], *top[at], _without_totals(chain(top[at + 1 :], rest)))
+    (line, header), below = top[at], top[at + 1 :]
+    if len(below) > 1 and (named := _with_units(header, below[0][1], below[1][1])):
+        header, below = named, below[1:]
+    return Table(path, separator, top[:at], line, header, _without_totals(chain(below, rest)))
+
+
+def _with_units(header: list[str], second: list[str], third: list[str]) -> list[str] | None:
+    """Join a row of units, or of dashes, to the header. Units are told from codes by the numbers
+    below them."""
+    units = [unit_in(cell) for cell in second]
+    over = [cell for unit, cell in zip_longest(units, third, fillvalue="") if unit]
+    if None in units or any(cell and not any(map(str.isdigit, cell)) for cell in over):
+        return None
+    if (over and not any(over)) or len(header) < 2:
+        return None
+    pairs = zip_longest(header, units[: len(header)])
+    return [f"{name} ({unit})" if unit and not heading(name).unit else name for name, unit in pairs]
 
 
 def _split(path: Path, lines: list[str], separator: str) -> Iterator[Row]:

@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from forecue.errors import FileError
-from forecue.formats.columns import DEFAULT_COLUMNS, Columns, find_roles, keyword
+from forecue.formats.columns import DEFAULT_COLUMNS, Columns, find_roles, keyword, words_of
 from forecue.formats.entries import read_status
 from forecue.formats.files import read_text_lines, suffix_of, tidy
 from forecue.formats.recordings import read_recording
@@ -60,7 +60,7 @@ def read_labelled_utterances(
         LabelledUtterance(
             text,
             tuple(
-                (concept.lower(), read_status(path, line, status))
+                ("_".join(words_of(concept.lower())), read_status(path, line, status))
                 for line, _, concept, status in run
                 if keyword(concept) != "none"
             ),

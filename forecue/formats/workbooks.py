@@ -1,32 +1,30 @@
 """Excel and OpenDocument sheets as rows of text."""
 
 import io
+import marshal
+import os
 import re
+import subprocess
+import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import timedelta
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-from python_calamine import CellError as FormulaError
-
 from forecue.errors import FileError
-from forecue.formats.columns import find_named
-from forecue.formats.files import (
-    MAX_TEXT_BYTES,
-    MEGABYTE,
-    listing,
-    quote,
-    read_chunks,
-    too_large,
-)
+from forecue.formats import sheets
+from forecue.formats.files import MAX_TEXT_BYTES, MEGABYTE, read_chunks, too_large
 
 MAX_UNPACKED_BYTES = 512 * MEGABYTE
-MAX_SHEET_CELLS = 15_000_000
 
+_BASE_PATIENCE_S = 20
+_PATIENCE_S_PER_MB = 10
+_UNREADABLE = (
+    "the workbook is cut off, locked with a password or not a workbook. "
+    "Open it in a spreadsheet program and save it again as .xlsx, with no password."
+)
 _CELL_COLUMN = re.compile(rb""" r=["']([A-Za-z]{1,7})[0-9]""")
 _CELL_ROW = re.compile(rb""" r=["'][A-Za-z]{0,7}([0-9]{1,10})""")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
@@ -34,49 +32,33 @@ _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, 
 
 def read_sheets(path: Path, only: str | None) -> Iterator[tuple[str, Iterator[list[str]]]]:
     """Yield the name and rows of the chosen sheet, or of each visible one. Rows start at 1."""
-    content = io.BytesIO(b"".join(read_chunks(path, MAX_TEXT_BYTES)))
-    with _reading(path):
-        if zipfile.is_zipfile(content):
-            _check_size(path, zipfile.ZipFile(content))
-        content.seek(0)
-        book = CalamineWorkbook.from_filelike(content)
-    names = [
-        sheet.name
-        for sheet in book.sheets_metadata
-        if sheet.typ == SheetTypeEnum.WorkSheet
-        and (only or sheet.visible == SheetVisibleEnum.Visible)
-    ]
-    if only:
-        if (at := find_named(names, only)) is None:
-            cause = f"there is no sheet {quote(only)}. Give --sheet one of {listing(names)}."
-            raise FileError(path, cause)
-        names = [names[at]]
-    for name in names:
-        yield name, _rows(path, book, name)
-
-
-def _rows(path: Path, book: CalamineWorkbook, name: str) -> Iterator[list[str]]:
-    with _reading(path):
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        if sheet.start is not None:
-            for row in sheet.iter_rows(preserve_errors=True):
-                yield [_as_text(cell) for cell in row]
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
+    content = b"".join(read_chunks(path, MAX_TEXT_BYTES))
     try:
-        yield
-    except BaseException as error:
-        # A panic in calamine's Rust arrives as a BaseException whose class cannot be imported.
-        panic = type(error).__name__ == "PanicException"
-        if not panic and not isinstance(error, (CalamineError, OverflowError, *_ZIP_FAULTS)):
-            raise
-        cause = (
-            "the workbook is cut off, locked with a password or not a workbook. "
-            "Open it in a spreadsheet program and save it again as .xlsx, with no password."
+        if zipfile.is_zipfile(io.BytesIO(content)):
+            _check_size(path, zipfile.ZipFile(io.BytesIO(content)))
+    except _ZIP_FAULTS:
+        raise FileError(path, _UNREADABLE) from None
+    for name, batches in _read_apart(path, content, only).items():
+        yield name, chain.from_iterable(map(marshal.loads, batches))
+
+
+def _read_apart(path: Path, content: bytes, only: str | None) -> dict[str, list[bytes]]:
+    try:
+        run = subprocess.run(
+            [sys.executable, "-P", "-m", sheets.__name__],
+            input=marshal.dumps((content, only or "")),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "RUST_BACKTRACE": "0"},
+            timeout=_BASE_PATIENCE_S + _PATIENCE_S_PER_MB * len(content) / MEGABYTE,
         )
-        raise FileError(path, cause) from None
+    except subprocess.TimeoutExpired:
+        raise FileError(path, sheets.TOO_MUCH) from None
+    if run.returncode == sheets.REFUSED:
+        raise FileError(path, marshal.loads(run.stdout))
+    if run.returncode:  # 1 is an exception, and any other an abort
+        raise FileError(path, _UNREADABLE if run.returncode == 1 else sheets.TOO_MUCH)
+    return dict(marshal.loads(run.stdout))
 
 
 def _check_size(path: Path, archive: zipfile.ZipFile) -> None:
@@ -91,11 +73,7 @@ def _check_size(path: Path, archive: zipfile.ZipFile) -> None:
                 height, width = _opendocument_extent(path, chunks)
             else:
                 height, width = _excel_extent(chunks)
-        if height * width > MAX_SHEET_CELLS:
-            cause = (
-                f"the cells span {height:,} rows and {width:,} columns, over the limit of "
-                f"{MAX_SHEET_CELLS:,}. Delete stray cells outside the table, or split it."
-            )
+        if cause := sheets.too_wide(height, width):
             raise FileError(path, cause)
 
 
@@ -131,19 +109,3 @@ def _opendocument_extent(path: Path, chunks: Iterator[bytes]) -> tuple[int, int]
 def _column_number(letters: bytes) -> int:
     digits = reversed(letters.upper())
     return sum((letter - ord("A") + 1) * int(26**place) for place, letter in enumerate(digits))
-
-
-def _as_text(cell: object) -> str:
-    match cell:
-        case str():
-            return cell.strip()
-        case float():
-            return repr(cell).removesuffix(".0")
-        case timedelta():
-            minutes, seconds = divmod(abs(cell.total_seconds()), 60)
-            clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
-            return "-" + clock if cell < timedelta(0) else clock
-        case FormulaError():
-            return cell.value
-        case _:
-            return str(cell)

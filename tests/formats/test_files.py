@@ -1,5 +1,6 @@
 import contextlib
 import gzip
+import random
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -12,6 +13,7 @@ from forecue.formats.ratings import read_ratings
 from forecue.formats.recordings import RECORDING_SUFFIXES, read_recording
 from forecue.formats.utterances import read_labelled_utterances, read_lines
 from tests.formats.test_elan import document, tier
+from tests.formats.test_ordinary_files import XLS
 from tests.formats.test_subtitles import SRT, VTT
 from tests.formats.test_xes import event, log
 
@@ -26,7 +28,6 @@ SAMPLES = {
     "a.srt": SRT,
     "a.xes": log(("a", event("x", "10:00", "start"), event("x", "10:01"))),
     "a.eaf": document(tier("A", "x"), tier("B", "y", refers_to="A")),
-    "a.xlsx": "",
 }
 splices = st.binary(max_size=4) | st.text('019:.,;-e"\n\t <>/\xb2', max_size=6).map(str.encode)
 
@@ -76,11 +77,21 @@ def test_too_many_lines_are_refused_before_any_is_parsed(saved):
 @pytest.mark.parametrize("name", SAMPLES)
 @settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(edits=st.lists(st.tuples(st.floats(0, 1), st.integers(0, 9), splices), max_size=3))
-def test_a_damaged_file_is_read_or_refused_but_never_crashes(saved, workbook, name, edits):
-    content = SAMPLES[name].encode() or workbook({"Log": [["time", "action"], [1, 2]]}).read_bytes()
+def test_a_damaged_file_is_read_or_refused_but_never_crashes(saved, name, edits):
+    content = SAMPLES[name].encode()
     for share, length, splice in edits:
         at = int(share * len(content))
         content = content[:at] + splice + content[at + length :]
     for read in READERS:
         with contextlib.suppress(FileError):
             assert isinstance(read(saved(content, name)), list)
+
+
+@pytest.mark.parametrize("name", ["a.xls", "a.xlsx"])
+def test_a_damaged_workbook_is_read_or_refused_but_never_crashes(saved, workbook, name):
+    whole = (XLS if name == "a.xls" else workbook({"Log": [["action"], ["x"]]})).read_bytes()
+    chance = random.Random(0)
+    for _ in range(25):
+        at = chance.randrange(min(len(whole), 2000))
+        with contextlib.suppress(FileError):
+            assert read_traces(saved(whole[:at] + chance.randbytes(4) + whole[at + 4 :], name))
