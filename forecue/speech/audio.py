@@ -16,15 +16,20 @@ from forecue.speech.truncation import is_cut_off
 AUDIO_SUFFIXES = frozenset(
     {".aac", ".aif", ".aiff", ".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus", ".wav", ".wma"}
     | {".3gp", ".avi", ".m4v", ".mka", ".mkv", ".mov", ".mp4", ".mpg", ".mts", ".webm", ".wmv"}
+    | {".aifc", ".amr", ".flv", ".m2ts", ".m4b", ".mpeg", ".ogv", ".ts"}
 )
 
 # FFmpeg picks a reader by content, and some readers (playlists) open other files and URLs.
 _THIS_FILE_ONLY = {
-    "format_whitelist": "aac,aiff,asf,avi,flac,matroska,mov,mp3,mpeg,mpegts,ogg,wav",
+    "format_whitelist": "aac,aiff,amr,asf,avi,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,wav",
     "protocol_whitelist": "none",
 }
 _TIMESTAMP_JITTER = RATE // 10
 _MOST_DAMAGED_PACKETS = 25
+_LEAST_RATE = 4000  # a lower one holds no speech, and a small file would resample to gigabytes
+_LONGEST_GAP_S = 3600
+_TOO_LONG = "the recording runs for more than a week. Split it."
+_DAMAGED = "the sound is damaged. Copy or export it again."
 
 
 def check_audio(path: Path) -> float | None:
@@ -33,6 +38,8 @@ def check_audio(path: Path) -> float | None:
         if is_cut_off(container, file):
             raise FileError(path, "the recording is cut off. Copy or export it again.")
         duration_s = container.duration / av.time_base if container.duration else None
+    if duration_s and duration_s > MAX_SESSION_S:
+        raise FileError(path, _TOO_LONG)
     with closing(read_audio(path)) as blocks:
         if not any(len(block) for block in blocks):
             raise FileError(path, "the recording holds no sound. Record or export it again.")
@@ -49,7 +56,12 @@ def read_audio(path: Path) -> Generator[Samples, None, None]:
             for frame in frames:
                 due = position if frame.time is None else round((frame.time - origin_s) * RATE)
                 if max(due, position) > (MAX_SESSION_S - 1) * RATE:
-                    raise FileError(path, "the recording runs for more than a week. Split it.")
+                    raise FileError(path, _TOO_LONG)
+                if due - position > _LONGEST_GAP_S * RATE:
+                    raise FileError(path, "the sound stops for over an hour. Export it again.")
+                if frame.sample_rate < _LEAST_RATE:
+                    cause = f"its rate, {frame.sample_rate} Hz, is too low. Export it at 16 kHz."
+                    raise FileError(path, cause)
                 if due - position > _TIMESTAMP_JITTER:
                     yield from (silence(min(RATE, due - at)) for at in range(position, due, RATE))
                     position = due
@@ -68,13 +80,17 @@ def _kind(frame: av.AudioFrame) -> tuple[int, str, str]:
 def _decode(path: Path, container: InputContainer) -> Iterator[av.AudioFrame]:
     """Skip a few damaged packets, as a player does: a stray tag in an MP3 is one."""
     damaged = 0
-    for packet in container.demux(container.streams.audio[0]):
+    # A phone may add a track of spatial sound, for which FFmpeg has no decoder.
+    track = next((each for each in container.streams.audio if each.codec_context), None)
+    if track is None:
+        raise FileError(path, "its sound is in a form that is not read. Export it as WAV or M4A.")
+    for packet in container.demux(track):
         try:
             yield from packet.decode()
         except av.InvalidDataError:
             damaged += 1
             if damaged > _MOST_DAMAGED_PACKETS:
-                raise FileError(path, "the sound is damaged. Copy or export it again.") from None
+                raise FileError(path, _DAMAGED) from None
 
 
 @contextmanager

@@ -1,10 +1,18 @@
 """The computer's sound inputs."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
+from threading import RLock
 from types import ModuleType
 
 from forecue.errors import ForecueError
+
+# PortAudio is one state for the whole process, and is not safe to call from two threads at once.
+_lock = RLock()
+_PATIENCE_S = 10
+_users: set[object] = set()
 
 
 @dataclass(frozen=True)
@@ -25,14 +33,52 @@ def portaudio() -> ModuleType:
             "A microphone needs the PortAudio library. "
             "Install it (on Debian and Ubuntu: apt install libportaudio2)."
         ) from None
+    except Exception as error:  # PortAudioError, which a failed import leaves no way to name
+        raise _not_starting(error) from None
+
+
+def _not_starting(error: Exception | str) -> ForecueError:
+    return ForecueError(
+        f"The computer's sound system does not answer ({error}). Start it, and try again."
+    )
+
+
+@contextmanager
+def alone_with_portaudio() -> Iterator[None]:
+    if not _lock.acquire(timeout=_PATIENCE_S):
+        raise _not_starting("a driver hangs")
+    try:
+        yield
+    finally:
+        _lock.release()
+
+
+@contextmanager
+def in_use() -> Iterator[None]:
+    """Keep PortAudio from being restarted, which frees every open stream under its owner."""
+    _users.add(user := object())
+    try:
+        yield
+    finally:
+        _users.remove(user)
 
 
 def list_microphones() -> list[InputDevice]:
-    """Look for inputs afresh. This closes any that are open, so do not call it while listening."""
-    sounddevice = portaudio()
-    # PortAudio looks for devices only as it starts, and sounddevice has no public restart.
-    sounddevice._terminate()
-    sounddevice._initialize()
+    """List the inputs. One that was plugged in since another was opened is not among them."""
+    with alone_with_portaudio():
+        sounddevice = portaudio()
+        try:
+            # PortAudio looks for devices only as it starts, and sounddevice has no public restart.
+            if not _users:
+                if sounddevice._initialized:
+                    sounddevice._terminate()
+                sounddevice._initialize()
+            return _inputs(sounddevice)
+        except (sounddevice.PortAudioError, UnicodeDecodeError) as error:
+            raise _not_starting(error) from None
+
+
+def _inputs(sounddevice: ModuleType) -> list[InputDevice]:
     return [
         InputDevice(
             number=found["index"],

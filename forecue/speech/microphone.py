@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from threading import Thread
@@ -13,7 +13,13 @@ import numpy as np
 
 from forecue.errors import ForecueError
 from forecue.procedure.events import MicrophoneState
-from forecue.speech.devices import choose_microphone, list_microphones, portaudio
+from forecue.speech.devices import (
+    alone_with_portaudio,
+    choose_microphone,
+    in_use,
+    list_microphones,
+    portaudio,
+)
 from forecue.speech.sample_clock import SampleClock
 from forecue.speech.samples import RATE, MonoConverter, Samples, level_db, silence
 
@@ -47,6 +53,7 @@ class Microphone:
     def __init__(self, choice: str | int | None = None) -> None:
         self._choice = choice
         self._stream: Any = None
+        self._using = ExitStack()
         self._blocks: SimpleQueue[_Block] = SimpleQueue()
         self._converter: MonoConverter | None = None
         self._reconnecting: Thread | None = None
@@ -75,6 +82,10 @@ class Microphone:
             yield from self._receive(block)
 
     def _connect(self) -> None:
+        with alone_with_portaudio():
+            self._open_stream()
+
+    def _open_stream(self) -> None:
         sounddevice = portaudio()
         self.device = choose_microphone(self._choice, list_microphones())
         if self._choice is not None:
@@ -86,6 +97,7 @@ class Microphone:
             now = time.monotonic()
             self._blocks.put(_Block(channels.copy(), now, status.input_overflow, rate, converter))
 
+        self._using.enter_context(in_use())
         try:
             self._stream = sounddevice.InputStream(
                 device=self.device.number,
@@ -106,7 +118,10 @@ class Microphone:
     def _disconnect(self) -> None:
         stream, self._stream = self._stream, None
         if stream is not None:
-            stream.close()
+            stream.abort()  # This may hang once the device has gone, so it holds no lock.
+            with suppress(ForecueError), alone_with_portaudio():
+                stream.close()
+        self._using.close()
 
     def _reconnect(self) -> None:
         self._disconnect()

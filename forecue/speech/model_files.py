@@ -1,15 +1,19 @@
 """Find a speech model on disk, or download it once. A model on disk needs no network."""
 
+import errno
 import logging
 import os
 import re
 import shutil
+import sys
 import tempfile
 import urllib.request
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path
+from urllib.error import HTTPError
 from zipfile import BadZipFile
 
 from forecue.errors import FileError, ForecueError
@@ -25,7 +29,7 @@ class Source:
     """Where one recogniser's models come from."""
 
     title: str
-    files: tuple[str, ...]
+    files: tuple[tuple[str, ...], ...]  # each with the places where it may be
     name_pattern: str
     cached: Callable[[str], Path | None]
     download: Callable[[str], Path]
@@ -37,7 +41,11 @@ class Source:
     def fetch(self, model: str) -> Path:
         if found := self.find(model):
             return found
-        folder = self.download(model) if self._is_a_name(model) else Path(model).expanduser()
+        folder = Path(model).expanduser()
+        if self._is_a_name(model):
+            if sys.stderr.isatty():
+                print(f"Downloading the speech model {model}, once.", file=sys.stderr)
+            folder = self.download(model)
         if lacking := self._lacking(folder):
             cause = f"it has no {lacking[0]}" if folder.is_dir() else "there is no such folder"
             raise FileError(
@@ -51,17 +59,27 @@ class Source:
         return bool(re.fullmatch(self.name_pattern, model)) and not Path(model).is_dir()
 
     def _lacking(self, folder: Path) -> list[str]:
-        return [file for file in self.files if not any(folder.glob(file))]
+        return [
+            places[0] for places in self.files if not any((folder / p).is_file() for p in places)
+        ]
 
 
 def damaged(folder: Path, title: str) -> FileError:
-    return FileError(folder, f"this {title} model does not load. Delete it and download it again.")
+    return FileError(folder, f"this {title} model does not load. Copy or download it afresh.")
 
 
-def _unavailable(name: str) -> ForecueError:
+def _unavailable(name: str, error: Exception, *, unknown: bool) -> ForecueError:
+    advice = "Check the network"
+    if unknown:
+        advice = "No such model is published in a form that forecue reads. Check its name"
+    # The hub's Rust downloader gives the system's error as text alone.
+    elif getattr(error, "errno", None) == errno.ENOSPC or "No space left" in str(error):
+        advice = "The disk is full. Free some space"
+    elif getattr(error, "errno", None) in (errno.EACCES, errno.EROFS, errno.ENOTEMPTY):
+        advice = f"Its folder cannot be written ({error}). Mend or delete that"
     return ForecueError(
-        f"The speech model {name} is not on this computer and could not be downloaded. Check its "
-        "name, the network and the free disk space, or set FORECUE_SPEECH_MODEL to its folder."
+        f"The speech model {name} is not on this computer and could not be downloaded. "
+        f"{advice}, or set FORECUE_SPEECH_MODEL to a model's folder."
     )
 
 
@@ -73,16 +91,21 @@ def _cached_whisper(name: str) -> Path | None:
 
 
 def _download_whisper(name: str) -> Path:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import errors, hf_hub_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
-    disable_progress_bars()
+    if not sys.stderr.isatty():
+        disable_progress_bars()
     logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
     try:
-        files = [hf_hub_download(name, file) for file in _WHISPER_FILES]
+        folder = Path(hf_hub_download(name, _WHISPER_FILES[0])).parent
+        for file in _WHISPER_FILES[1:]:
+            hf_hub_download(name, file, revision=folder.name)  # all of one commit
     except Exception as error:  # The hub lets its HTTP library's errors through, of many types.
-        raise _unavailable(name) from error
-    return Path(files[0]).parent
+        absent = isinstance(error, errors.RepositoryNotFoundError | errors.EntryNotFoundError)
+        offline = isinstance(error, errors.LocalEntryNotFoundError)
+        raise _unavailable(name, error, unknown=absent and not offline) from error
+    return folder
 
 
 def _vosk_folder(name: str) -> Path:
@@ -104,8 +127,10 @@ def _download_vosk(name: str) -> Path:
                 shutil.copyfileobj(reply, file)
             shutil.unpack_archive(archive, scratch)
             Path(scratch, name).rename(folder)
-    except (OSError, HTTPException, BadZipFile) as error:
-        raise _unavailable(name) from error
+    except (OSError, HTTPException, BadZipFile, zlib.error) as error:
+        if not SOURCES["vosk"].find(name):  # another forecue may have fetched it meanwhile
+            unknown = isinstance(error, HTTPError) and error.code == 404
+            raise _unavailable(name, error, unknown=unknown) from error
     return folder
 
 
@@ -113,8 +138,14 @@ _HUB_WORD = r"[A-Za-z0-9]+(?:[._-][A-Za-z0-9]+)*"
 
 SOURCES = {
     "whisper": Source(
-        "Whisper", _WHISPER_FILES, f"{_HUB_WORD}/{_HUB_WORD}", _cached_whisper, _download_whisper
+        "Whisper",
+        tuple((file,) for file in _WHISPER_FILES),
+        f"{_HUB_WORD}/{_HUB_WORD}",
+        _cached_whisper,
+        _download_whisper,
     ),
     # Small Vosk models keep the acoustic model at the top, and the others in a folder.
-    "vosk": Source("Vosk", ("**/final.mdl",), r"vosk-model[\w.-]+", _vosk_folder, _download_vosk),
+    "vosk": Source(
+        "Vosk", (("am/final.mdl", "final.mdl"),), r"vosk-model[\w.-]+", _vosk_folder, _download_vosk
+    ),
 }

@@ -5,6 +5,7 @@ import struct
 from pathlib import Path
 
 from forecue.errors import FileError
+from forecue.private_files import private_folder
 from forecue.speech.samples import RATE, Samples, pcm16, silence
 
 _HEADER = struct.Struct("<4sI4s4sIHHIIHH4sI")
@@ -26,7 +27,7 @@ class Recording:
 
     def __init__(self, path: Path) -> None:
         try:
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            private_folder(path.parent)
             path.touch(_OWNER_ONLY)
             with path.open("rb") as file:
                 header = file.read(_HEADER.size)

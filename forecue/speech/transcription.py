@@ -1,5 +1,6 @@
 """From a recording to the events that say what was heard."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from forecue.speech.recognizers import Recognizer
 from forecue.speech.samples import RATE
 from forecue.speech.utterances import Segmenter, Utterance
 
+_STOPPED = "Stopped %d s into the recording, which is unchanged. Run it again to hear all of it."
+
 
 def transcribe_file(
     path: Path, recognizer: Recognizer, progress: Callable[[float, float | None], None]
@@ -17,12 +20,16 @@ def transcribe_file(
     total_s = check_audio(path)
     segmenter = Segmenter()
     done = 0
-    for block in read_audio(path):
-        yield from recognize(segmenter.feed(block), recognizer)
-        if (done + len(block)) // RATE > done // RATE:
-            progress(done / RATE, total_s)
-        done += len(block)
-    yield from recognize(segmenter.flush(), recognizer)
+    try:
+        for block in read_audio(path):
+            yield from recognize(segmenter.feed(block), recognizer)
+            if (done + len(block)) // RATE > done // RATE:
+                progress(done / RATE, total_s)
+            done += len(block)
+        yield from recognize(segmenter.flush(), recognizer)
+    except KeyboardInterrupt:
+        logging.getLogger(__name__).warning(_STOPPED, done // RATE)
+        raise
     progress(done / RATE, done / RATE)
 
 

@@ -22,7 +22,7 @@ def is_cut_off(container: InputContainer, file: BinaryIO) -> bool:
             return _ogg_ends_inside_a_page(file)
         case "mp3":
             return _mp3_states_its_length(file) and _packets_end_early(container)
-        case "flac" | "mov" | "matroska" | "aiff":
+        case "flac" | "mov" | "matroska" | "aiff" | "flv":
             return _packets_end_early(container)
         case _:
             return False

@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -36,7 +37,7 @@ class WhisperRecognizer:
     ) -> None:
         # Threads that compete for a core lose at every small step, so only the few large steps
         # use every core, and the rest leave half free.
-        cores = os.cpu_count() or 1
+        cores = _usable_cores()
         self._threads = threads or min(8, max(1, cores // 2))
         self._widely = partial(_computing, threads or min(8, cores))
         place, precision = _hardware(device)
@@ -94,6 +95,11 @@ def _is_speech(reading: Reading) -> bool:
 def _is_sure(reading: Reading) -> bool:
     """Below this confidence the prompt turns mumbling into its own terms ("Henry", "Benadryl")."""
     return reading.no_speech < 0.5 and reading.finished and reading.confidence > -0.6
+
+
+def _usable_cores() -> int:
+    """A container or a cluster's job may be given a few of the computer's cores."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _hardware(device: Device) -> tuple[torch.device, torch.dtype]:

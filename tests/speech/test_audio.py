@@ -1,3 +1,5 @@
+import contextlib
+import random
 import socket
 import struct
 import tracemalloc
@@ -22,6 +24,7 @@ CODECS = {
     ".aiff": "pcm_s16be",
     ".mkv": "aac",
     ".mp4": "aac",
+    ".flv": "aac",
 }
 
 
@@ -30,7 +33,7 @@ def encode(path, *, seconds=6, sound_from_s=0, video_s=0, rate=48_000, options=N
         if video_s:
             video = container.add_stream("mpeg4", rate=5, width=32, height=32)
         if seconds:
-            audio = container.add_stream(CODECS[path.suffix], rate=rate, layout="stereo")
+            audio = container.add_stream(CODECS.get(path.suffix, "aac"), rate=rate, layout="stereo")
             both = np.stack([tone(seconds, rate=rate)] * 2)
             frame = av.AudioFrame.from_ndarray(both, "fltp", "stereo")
             frame.sample_rate, frame.time_base = rate, Fraction(1, rate)
@@ -55,7 +58,7 @@ def assert_is_the_tone(samples, seconds):
     assert samples.std() == pytest.approx(tone(1).std(), rel=0.1)
 
 
-@pytest.mark.parametrize("suffix", CODECS)
+@pytest.mark.parametrize("suffix", [*CODECS, ".ts"])
 def test_every_format_gives_the_same_sound(tmp_path, suffix):
     path = encode(tmp_path / f"room{suffix}")
     assert suffix in AUDIO_SUFFIXES
@@ -173,3 +176,32 @@ def test_a_playlist_is_never_followed(tmp_path, name, playlist):
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
+
+
+def test_a_rate_that_would_resample_to_gigabytes_is_refused(tmp_path):
+    path = write_wav(tmp_path / "slow.wav", tone(1))
+    content = bytearray(path.read_bytes())
+    struct.pack_into("<II", content, 24, 1, 2)
+    path.write_bytes(content)
+    with pytest.raises(FileError, match="1 Hz, is too low"):
+        check_audio(path)
+
+
+def test_a_small_file_cannot_ask_for_days_of_silence(tmp_path):
+    with pytest.raises(FileError, match="stops for over an hour"):
+        read(encode(tmp_path / "late.mkv", seconds=1, sound_from_s=40_000, video_s=1))
+
+
+@pytest.mark.parametrize("suffix", [*CODECS, ".ts"])
+def test_a_damaged_recording_is_read_or_refused_but_never_crashes(tmp_path, suffix):
+    path, chance = encode(tmp_path / f"room{suffix}", seconds=1), random.Random(0)
+    whole = path.read_bytes()
+    for _ in range(12):
+        content = bytearray(whole)
+        for _ in range(3):
+            near = chance.choice([100, 1000, len(content)])  # headers matter most
+            content[chance.randrange(near) * chance.choice([1, -1])] = chance.randrange(256)
+        path.write_bytes(content)
+        with contextlib.suppress(FileError):
+            check_audio(path)
+            assert all(np.isfinite(block).all() for block in read_audio(path))

@@ -1,6 +1,7 @@
 """Through PortAudio and a virtual microphone, in real time."""
 
 import time
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -115,6 +116,28 @@ def test_the_level_tells_a_live_microphone_from_a_dead_one(room, tmp_path):
     assert measure_level(device.name, 0.5) == -100
     room.play(write_wav(tmp_path / "room.wav", 0.1 * noise(10)))
     assert -35 < measure_level(device.number, 3) < -18
+
+
+def test_listing_the_microphones_does_not_close_one_that_is_listening(room):
+    with closing(Microphone()) as listening:
+        listening.open()
+        assert list_microphones()
+        heard, until = [], time.monotonic() + 2.5
+        while time.monotonic() < until:
+            heard += listening.read()
+    assert "unplugged" not in heard
+    assert sum(len(each.samples) for each in heard if not isinstance(each, str)) > 16_000
+
+
+def test_a_sound_system_that_fails_to_start_gets_one_message_and_another_try(room, monkeypatch):
+    def refuse():
+        raise portaudio().PortAudioError("Error initializing PortAudio")
+
+    with monkeypatch.context() as broken:
+        broken.setattr(portaudio(), "_initialize", refuse)
+        with pytest.raises(ForecueError, match="sound system does not answer"):
+            list_microphones()
+    assert list_microphones()
 
 
 def test_with_no_microphone_a_session_does_not_start(room):

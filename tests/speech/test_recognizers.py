@@ -93,8 +93,28 @@ def test_a_folder_without_a_model_is_refused(tmp_path, recognizer):
         open_model(recognizer, tmp_path / "gone")
 
 
+def test_a_folder_that_only_holds_a_vosk_model_is_not_called_a_damaged_one(korean):
+    with pytest.raises(ForecueError, match="as it has no am/final"):
+        open_model("vosk", korean.parent)
+
+
+def test_with_no_network_the_message_says_so_and_not_that_the_name_is_wrong(server, tmp_path):
+    server.shutdown()
+    server.server_close()
+    result = run_python(OPEN_THE_DEFAULT, HF_HUB_CACHE=str(tmp_path / "empty"))
+    assert "Check the network" in result.stdout
+    assert result.stderr == ""
+    with pytest.raises(ForecueError, match="Check the network"):
+        open_model("vosk", "vosk-model-test")
+
+
+def test_a_vosk_model_that_is_not_published_is_told_from_a_broken_network(server):
+    with pytest.raises(ForecueError, match="No such model is published"):
+        open_model("vosk", "vosk-model-misspelt")
+
+
 def test_a_damaged_whisper_model_is_refused(tmp_path):
-    for name in model_files.SOURCES["whisper"].files:
+    for (name,) in model_files.SOURCES["whisper"].files:
         (tmp_path / name).write_text("{}")
     with pytest.raises(ForecueError, match="does not load"):
         open_model("whisper", tmp_path)

@@ -1,13 +1,17 @@
 import csv
 import re
+import signal
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from forecue.speech import recognizers
 from forecue.speech.audio import read_audio
 from forecue.speech.transcription import transcribe_file
+from tests.cli.commands import forecue
 from tests.needs import shared_data
-from tests.speech.sounds import RATE, in_a_noisy_room, scene, write_wav
+from tests.speech.sounds import RATE, in_a_noisy_room, scene, spoken, write_wav
 
 SHOCK_DELIVERED = re.compile(r"sho(ck|t)\w*\W+deliver", re.IGNORECASE)
 
@@ -42,3 +46,15 @@ def test_the_shock_in_a_real_recording_is_heard_once(tmp_path, whisper, name, de
     heard = transcribe_file(write_wav(tmp_path / "clip.wav", clip), whisper, lambda *_: None)
     times = [each.time_s for each in heard if SHOCK_DELIVERED.search(each.text)]
     assert times == pytest.approx([lead_s], abs=10)
+
+
+def test_ctrl_c_says_where_it_stopped_and_stores_no_half_session(tmp_path, monkeypatch, caplog):
+    def interrupted(_):
+        signal.raise_signal(signal.SIGINT)
+
+    recognizer = SimpleNamespace(transcribe=interrupted)
+    monkeypatch.setattr(recognizers, "open_recognizer", lambda *_, **__: recognizer)
+    path = write_wav(tmp_path / "room.wav", spoken("Adrenaline is in."))
+    assert forecue("replay", path, "--scenario", "cardiac-arrest").code == 130
+    assert "into the recording, which is unchanged" in caplog.text
+    assert forecue("sessions", "list", "--json").json == []
