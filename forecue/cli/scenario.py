@@ -52,7 +52,8 @@ def new(
 ) -> None:
     """Write a commented, working pack to change into your own. It never overwrites one."""
     from forecue.formats.drafts import new_pack
-    from forecue.formats.library import home_library, named_file, pack_path
+    from forecue.formats.library import home_library, named_file
+    from forecue.procedure.packs import pack_path
 
     path = pack_path(name)
     text = named_file(model).text if model else None

@@ -1,6 +1,6 @@
 """``/packs``: reading the scenario packs, and writing, checking and trying one's own."""
 
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import asdict
 from hashlib import sha256
 from threading import Lock
@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, BackgroundTasks, Depends, Form, HTTPException, Request, Response
 from pydantic import BaseModel
 
-from forecue.agents.fitting import ModelPendingError
+from forecue.agents.fitting import BackgroundModels, ModelPendingError
 from forecue.console.context import Console, Context
 from forecue.console.pages import page, redirect, segment
 from forecue.errors import ForecueError
@@ -27,6 +27,8 @@ from forecue.replay.rehearsal import rehearse
 router = APIRouter(prefix="/packs")
 
 _saving = Lock()  # between comparing a file's version and replacing it
+_fitting = Lock()
+_POLL_S = 0.5
 
 
 class Draft(BaseModel):
@@ -122,7 +124,7 @@ def save(
             )
         save_pack(file.path, draft.text)
     if found.scenario:
-        later.add_task(_make_ready, console, found.scenario)
+        later.add_task(_make_ready, console, library, file.id)
     return _faults(found) | {"version": _version(draft.text)}
 
 
@@ -163,7 +165,12 @@ def _version(text: str) -> str:
     return sha256(text.encode(errors="replace")).hexdigest()
 
 
-def _make_ready(console: Console, scenario: Scenario) -> None:
-    """Fit the model now, so that the first session need not wait. That session reports a fault."""
-    with suppress(ModelPendingError, ForecueError):
-        console.models(scenario)
+def _make_ready(console: Console, library: PackLibrary, name: str) -> None:
+    """Fit the pack's model now, so that its first session need not wait, and in another process,
+    so that live rooms are not slowed. If it fails, that session tries again and says why."""
+    with _fitting, suppress(ForecueError), closing(BackgroundModels(console.settings.home)) as fit:
+        while not console.closing.is_set():
+            with suppress(ModelPendingError):
+                fit(library.load(name))  # as it was last saved
+                return
+            console.closing.wait(_POLL_S)

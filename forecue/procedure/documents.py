@@ -76,7 +76,7 @@ class Document:
         content = self._content.get(name) if isinstance(self._content, Mapping) else None
         if isinstance(content, list):
             return dict(enumerate(content))
-        return {**content} if isinstance(content, Mapping) else {}
+        return dict(content.items()) if isinstance(content, Mapping) else {}
 
     def fault(self, location: Location, cause: str) -> Fault:
         known: Location = ()

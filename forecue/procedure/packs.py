@@ -194,7 +194,8 @@ def _protocol(name: str, guideline: Guideline) -> Included:
 
 def _check_advice(document: Document, included: Iterable[Protocol], shared: Vocabulary) -> None:
     """Refuse advice that could never be shown, rather than stay silent in the room."""
-    known = {**shared, **_sound_entries(document, "concepts", Concept)}
+    own = _sound_entries(document, "concepts", Concept)
+    known = {**shared, **{str(name): concept for name, concept in own.items()}}
     treatments = _sound_entries(document, "treatments", Treatment)
     for i, treatment in treatments.items():
         concept = known.get(treatment.concept)

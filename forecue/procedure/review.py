@@ -102,9 +102,7 @@ class _Reviewer:
         for name in map(str, self._document.section("concepts")):
             for i, sound in enumerate(self._concepts[name].sounds):
                 if not self._spotter.spot(words(sound)) and not self._in_a_phrase(name, sound):
-                    cause = (
-                        f"{sound!r} mends mis-hearings, and names nothing until 'phrases' has it."
-                    )
+                    cause = f"{sound!r} under 'sounds' names nothing unless a phrase has it."
                     yield ("concepts", name, "sounds", i), cause
 
     def _in_a_phrase(self, name: str, word: str) -> bool:

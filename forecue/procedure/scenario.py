@@ -168,8 +168,10 @@ class Scenario(Exercise):
 
     @property
     def hints(self) -> list[str]:
-        """The rare words that a speech recogniser should expect."""
-        return [hint for concept in self.concepts.values() for hint in concept.hints]
+        """The rare words that a speech recogniser should expect. It may drop the last ones."""
+        listed = [] if self.bundled else [item.concept for item in self.checklist]
+        names = dict.fromkeys([*listed, *self.concepts])
+        return [hint for name in names for hint in self.concepts[name].hints]
 
     def __hash__(self) -> int:
         return hash(self.digest)

@@ -27,6 +27,11 @@ MAX_PHRASE = 500
 APART_S = 15
 AFTERWARDS_S = 30 * 60  # how long the timers run on after the last phrase
 
+_NOTES = {
+    "unsure": "a guess, which counts only if it was ordered",
+    "allergy": "an allergy",
+    "earlier": "given earlier",
+}
 _TIMED = re.compile(r"(\d{1,3}):([0-5]\d)\s+(.+)")
 
 
@@ -41,7 +46,8 @@ class Turn(Value):
 
     def lines(self) -> Iterator[tuple[str, str]]:
         for each in self.found:
-            yield "hears", f"{each.concept}{f' {each.dose}' if each.dose else ''}: {each.status}"
+            named = f"{each.concept} {each.dose}" if each.dose else each.concept
+            yield "hears", f"{named}: {_NOTES.get(each.note or '', each.status)}"
         if not (self.found or self.ticks):
             yield "hears", "no concept. Add these words to one's phrases."
         for text in self.ticks:

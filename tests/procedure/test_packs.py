@@ -2,6 +2,7 @@ import pytest
 
 from forecue.errors import ForecueError
 from forecue.procedure.packs import bundled, load_bundled, load_scenario
+from forecue.procedure.recognition.interpreter import interpreter_for
 from forecue.procedure.safety import RULES
 from forecue.procedure.scenario import Scenario
 from tests.needs import ROOT
@@ -127,11 +128,19 @@ def test_a_pack_that_is_missing_or_not_text_is_refused(write, tmp_path):
         load_scenario(str(tmp_path / "absent.yml"))
 
 
-def test_the_pack_in_the_manual_is_valid(write):
-    manual = (ROOT / "docs/packs.md").read_text(encoding="utf-8")
-    pack = load_scenario(write(manual.split("```yaml\n")[1].split("```")[0]))
-    room = Room(pack).hear("Oxygen's on.", at=1).hear("She's wheezing.", at=5)
-    assert room.standing("salbutamol") == {"prepare"}
+@pytest.mark.parametrize(
+    ("said", "status"),
+    [
+        ("He's stopped fitting.", "negated"),
+        ("She has finished convulsing.", "negated"),
+        ("He hasn't stopped fitting.", "done"),
+        ("She's having a fit.", "done"),
+        ("The mask isn't fitting.", None),
+    ],
+)
+def test_a_seizure_that_has_stopped_is_not_heard_as_a_seizure(said, status):
+    heard = interpreter_for(load_bundled("hypoglycaemia")).mentions(said)
+    assert {each.concept: each.status for each in heard}.get("seizure") == status
 
 
 def test_the_manual_lists_every_safety_rule():

@@ -197,7 +197,10 @@ seizure:
   label: seizure
   kind: finding
   merge_s: 300
-  phrases: [seizure*|seizing|fitting|convuls*]
+  phrases: [seizure*|seizing|fitting|convuls*, having ~ fit]
+  decoys: [mask|cuff|collar is (not) fitting]
+  absent: [stopped|finished seizing|fitting|convulsing, seizure free]
+  stated: [not|never (yet) stopped|stop|finished seizing|fitting|convulsing]
 
 improving:
   label: improving
