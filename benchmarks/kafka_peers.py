@@ -9,8 +9,9 @@ import gc
 import sys
 from typing import Any
 
+from forecue.agents.deliveries import Delivery
 from forecue.agents.engine import Engine
-from forecue.agents.intake import Delivery, Intake
+from forecue.agents.intake import Intake
 from forecue.models.anticipator.packs import PackModels
 from forecue.settings import Settings
 from forecue.store.log import EventLog

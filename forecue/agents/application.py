@@ -16,10 +16,10 @@ class _App(faust.App):
         """There are no tables, so there is nothing to keep in the working directory."""
 
 
-def create_app(cluster: Cluster, timeout_s: float) -> AppT:
+def create_app(cluster: Cluster, group: str, timeout_s: float) -> AppT:
     """Return an application whose partitions move on after ``timeout_s`` without a heartbeat."""
     return _App(
-        f"{cluster.kafka_prefix}.workers",
+        f"{cluster.kafka_prefix}.{group}",
         broker=[f"kafka://{server}" for server in cluster.servers],
         broker_credentials=_credentials(cluster),
         broker_client_id="forecue-worker",

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import uuid4
 
-from forecue.agents.session import Models, Session, SessionFullError
-from forecue.procedure.events import Input, StartRequested
+from forecue.agents.charts import Charts, Score
+from forecue.agents.session import Message, Models, Session, SessionFullError
+from forecue.procedure.events import StartRequested
 from forecue.store.database import ConflictError
 from forecue.store.log import EventLog, Writes
 from forecue.store.rows import Head, Record
@@ -22,7 +23,7 @@ class Submission:
     """A message for a session. Sent again with the same id, it has no effect."""
 
     session: str
-    message: StartRequested | Input
+    message: Message
     id: str | None = None
     sent_at: datetime | None = None
 
@@ -32,13 +33,16 @@ def new_session_id() -> str:
 
 
 class Engine:
-    def __init__(self, log: EventLog, models: Models) -> None:
+    def __init__(self, log: EventLog, models: Models, score: Score | None = None) -> None:
         self.log = log
+        self.charts = Charts(log.database, score)
         self._models = models
         self._open: OrderedDict[str, tuple[Session, Head]] = OrderedDict()
 
     def prepare(self, start: StartRequested) -> None:
-        """Do before a session what would hold up its start, such as fitting its pack's model."""
+        """Find the patient and fit the pack's model, so that the start waits for neither."""
+        if start.patient:
+            self.charts.read(start.patient)
         self._models(start.scenario)
 
     def submit(self, submissions: Iterable[Submission]) -> list[Record]:
@@ -56,13 +60,21 @@ class Engine:
                 return self.submit(submissions)
         return self.submit(submissions)
 
+    def follow_record(self, session: str) -> None:
+        """Log what has changed in the record of a session's patient, or in their risk."""
+        with suppress(ConflictError):  # the next call sees what the other process wrote
+            draft = self.draft([session])
+            for event in self.charts.news([draft.session(session)]).get(session, ()):
+                draft.add(Submission(session, event))
+            self.commit(draft)
+
     def draft(self, sessions: Collection[str]) -> "Draft":
         """Take sessions out of memory, so that a failure cannot leave one ahead of its log."""
         taken = {id_: self._open.pop(id_) for id_ in sessions if id_ in self._open}
         if others := [id_ for id_ in sessions if id_ not in taken]:
             new = (id_ for id_, head in self.log.heads(others).items() if not head.length)
             taken |= {id_: (Session(id_, self._models), Head()) for id_ in new}
-        return Draft(self.log, self._models, taken)
+        return Draft(self.log, self._models, self.charts, taken)
 
     def commit(self, draft: "Draft", also: Writes | None = None) -> list[Record]:
         """Commit a draft, and put back the sessions that will hear more."""
@@ -85,12 +97,17 @@ class Draft:
     """What has been decided for some sessions, and is not yet committed."""
 
     def __init__(
-        self, log: EventLog, models: Models, taken: Mapping[str, tuple[Session, Head]]
+        self,
+        log: EventLog,
+        models: Models,
+        charts: Charts,
+        taken: Mapping[str, tuple[Session, Head]],
     ) -> None:
         self.records: list[Record] = []
         self.sessions = {id_: session for id_, (session, _) in taken.items()}
         self.heads = {id_: head for id_, (_, head) in taken.items()}
         self._log = log
+        self._charts = charts
         self._models = models
 
     def session(self, id_: str) -> Session:
@@ -107,7 +124,9 @@ class Draft:
         """Decide on one message. If that raises, the draft is as it was before."""
         session = self.session(submission.session)
         try:
-            records = session.handle(submission.message, submission.id, submission.sent_at)
+            records = session.handle(
+                submission.message, submission.id, submission.sent_at, self._charts.read
+            )
         except SessionFullError:
             raise  # it changed nothing, and is too long to read again for each message
         except BaseException:

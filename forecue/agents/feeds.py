@@ -6,7 +6,14 @@ from typing import Protocol
 from uuid import uuid4
 
 from forecue.agents.engine import Engine, Submission
-from forecue.procedure.events import AnyEvent, Input, StartRequested
+from forecue.procedure.events import (
+    AnyEvent,
+    ChartRead,
+    Input,
+    RiskScored,
+    SessionEnded,
+    StartRequested,
+)
 from forecue.procedure.scenario import Scenario
 from forecue.store.database import DatabaseError
 
@@ -42,11 +49,14 @@ class EngineFeed:
     def __init__(
         self, engine: Engine, session: str, scenario: Scenario, past: Sequence[AnyEvent] = ()
     ) -> None:
-        self.session, self.scenario, self.events = session, scenario, list(past)
+        self.session, self.scenario, self.events = session, scenario, list[AnyEvent]()
         self.trouble: str | None = None
         self._engine = engine
         self._waiting: list[Submission] = []
         self._looked_s = 0.0
+        self._patient: str | None = None
+        self._ended = self._scored = False
+        self._keep(past)
 
     def exchange(
         self, messages: Iterable[StartRequested | Input] = (), *, id: str | None = None
@@ -64,6 +74,8 @@ class EngineFeed:
     def finish(self) -> list[AnyEvent]:
         known = len(self.events)
         self._store()
+        if self._patient and not self._scored:
+            self._engine.charts.wait_for_risk(self._patient)
         self._look()
         return self.events[known:]
 
@@ -73,11 +85,21 @@ class EngineFeed:
         records = self._engine.submit_until_stored(self._waiting)
         self._waiting, self.trouble = [], None
         if records and records[0].sequence == len(self.events):
-            self.events += (record.event for record in records)
+            self._keep(record.event for record in records)
         else:
             self._look()
 
     def _look(self) -> None:
-        """Take in what others have written."""
-        self.events += self._engine.log.read(self.session, after=len(self.events) - 1).events
+        """Take in what has changed in the patient's record, and what others have written."""
+        if self._patient and not (self._ended and self._scored):
+            self._engine.follow_record(self.session)
+        self._keep(self._engine.log.read(self.session, after=len(self.events) - 1).events)
         self._looked_s, self.trouble = time.monotonic(), None
+
+    def _keep(self, events: Iterable[AnyEvent]) -> None:
+        for event in events:
+            self.events.append(event)
+            self._ended |= isinstance(event, SessionEnded)
+            self._scored |= isinstance(event, RiskScored)
+            if isinstance(event, ChartRead):
+                self._patient = event.chart.patient if event.chart else None

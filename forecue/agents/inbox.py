@@ -8,7 +8,7 @@ from contextlib import suppress
 from faust.types import TP
 
 from forecue.agents.consumer import Progress
-from forecue.agents.intake import Delivery
+from forecue.agents.deliveries import Delivery
 
 MAX_GROUP = 500
 MAX_GROUP_BYTES = 16 << 20

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from threading import Lock
+from typing import Protocol
 
 from forecue.agents.feeds import Feed
 from forecue.errors import ForecueError
@@ -14,14 +15,25 @@ from forecue.procedure.events import (
     Instruction,
     MicrophoneChanged,
     SessionEnded,
+    SpeechHeard,
     StartRequested,
 )
 from forecue.procedure.summary import start_of
-from forecue.speech.listener import Heard, Listener
 from forecue.speech.notices import HeardUpTo, Notice
 
 TICK_S = 1
 LONGEST_GAP_S = 3600
+
+Heard = SpeechHeard | Notice | HeardUpTo
+
+
+class Ear(Protocol):
+    """What a session needs of a ``Listener``, which is slow to import."""
+
+    @property
+    def now_s(self) -> float: ...
+    def poll(self, timeout: float, /) -> list[Heard]: ...
+    def stop(self) -> list[Heard]: ...
 
 
 def resumed_at(events: Sequence[AnyEvent]) -> float:
@@ -37,9 +49,10 @@ def resumed_at(events: Sequence[AnyEvent]) -> float:
 class LiveSession:
     """One thread runs it. Any other may call ``instruct``, and copy ``events``."""
 
-    def __init__(self, listener: Listener, feed: Feed) -> None:
+    def __init__(self, listener: Ear, feed: Feed) -> None:
         self.listener, self.feed = listener, feed
         self.events: list[AnyEvent] = []  # those that a summary reads
+        self.ended = False  # here, or by another process
         self._ticked_s = 0.0
         self._instructions: list[tuple[Instruction, str | None]] = []
         self._ending = False
@@ -72,10 +85,21 @@ class LiveSession:
         return self._keep([*self.feed.exchange(heard), *self._instructed()])
 
     def end(self) -> list[AnyEvent]:
-        events = self.feed.exchange(list(self._inputs(self.listener.stop())))
-        events += self._instructed(ending=True)
-        events += self.feed.exchange([SessionEnded(time_s=self.now_s)])
-        return self._keep([*events, *self.feed.finish()])
+        events = self._stop()
+        if not self.ended:
+            events += self._keep(self.feed.exchange([SessionEnded(time_s=self.now_s)]))
+        return events + self._keep(self.feed.finish())
+
+    def leave(self) -> list[AnyEvent]:
+        """Stop listening, and leave the session open to be resumed. It waits for no worker."""
+        events = self._stop()
+        paused = MicrophoneChanged(time_s=self.now_s, state="paused")
+        return events + self._keep(self.feed.exchange([] if self.ended else [paused]))
+
+    def _stop(self) -> list[AnyEvent]:
+        heard = list(self._inputs(self.listener.stop()))
+        events = self.feed.exchange([] if self.ended else heard)
+        return self._keep([*events, *self._instructed(ending=True)])
 
     def _instructed(self, *, ending: bool = False) -> list[AnyEvent]:
         with self._lock:
@@ -98,4 +122,5 @@ class LiveSession:
             event for event in events if not isinstance(event, ClockTicked | Computed)
         ]
         self.events += kept
+        self.ended |= any(isinstance(event, SessionEnded) for event in kept)
         return kept

@@ -30,11 +30,15 @@ class Metrics:
         ProcessCollector(registry=own)
         self.inputs = Counter("forecue_inputs", "Inputs taken by a session.", registry=own)
         self.outputs = Counter("forecue_outputs", "Outputs published.", registry=own)
+        self.health_events = Counter("forecue_health_events", "Newly stored.", registry=own)
         self.retries = Counter("forecue_retries", "Steps tried again.", ["cause"], registry=own)
         self.rejected = Counter("forecue_rejected", "Messages rejected.", ["code"], registry=own)
         self.lag = Gauge("forecue_lag_messages", "Messages not yet dealt with.", registry=own)
+        self.health_lag = Gauge("forecue_health_lag_messages", "Of health records.", registry=own)
         self.partitions = Gauge("forecue_partitions", "Partitions held.", registry=own)
-        self.waiting = Gauge("forecue_waiting_sessions", "Waiting for a model.", registry=own)
+        self.waiting = Gauge(
+            "forecue_waiting_sessions", "Waiting for a model or a record.", registry=own
+        )
         self.latency = Histogram(
             "forecue_latency_seconds",
             "From Kafka's receipt of an input to its receipt of each output.",

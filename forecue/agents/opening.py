@@ -1,15 +1,16 @@
 """Opens a session where the settings say that it runs: in this process, or through Kafka."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forecue.agents.engine import Engine, new_session_id
 from forecue.agents.feeds import EngineFeed, Feed
+from forecue.agents.scoring import Scorer, ScoringSetup
 from forecue.agents.session import Models
-from forecue.errors import ForecueError
+from forecue.errors import FileError, ForecueError
 from forecue.models.anticipator.packs import PackModels
 from forecue.procedure.events import AnyEvent, SessionEnded, StartRequested
 from forecue.procedure.scenario import Scenario
@@ -31,14 +32,28 @@ class Choices:
     risk_model: Path | None = None
     prevalence: float | None = None
 
+    def __post_init__(self) -> None:
+        if self.risk_model and not self.risk_model.exists():
+            raise FileError(self.risk_model, "there is no such risk model. Check --risk-model.")
+        if self.prevalence is not None and not 0 < self.prevalence < 1:
+            raise ForecueError("--prevalence is a share between 0 and 1, such as 0.02 for 2%.")
+
 
 USUAL = Choices()
 
 
 @contextmanager
 def open_engine(settings: Settings, choices: Choices = USUAL) -> Iterator[Engine]:
-    with EventLog(settings.database_url) as log:
-        yield Engine(log, choices.models or PackModels(settings.home))
+    setup = ScoringSetup(
+        database=settings.database_url,
+        home=settings.home,
+        model=choices.risk_model,
+        prevalence=choices.prevalence,
+    )
+    with EventLog(settings.database_url) as log, closing(Scorer(setup)) as scorer:
+        engine = Engine(log, choices.models or PackModels(settings.home), scorer)
+        with closing(engine.charts):
+            yield engine
 
 
 @contextmanager

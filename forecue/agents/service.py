@@ -5,6 +5,7 @@ import gc
 import logging
 import signal
 from contextlib import ExitStack
+from functools import partial
 from itertools import product
 from typing import cast, get_args
 
@@ -15,6 +16,7 @@ from forecue.agents.application import create_app
 from forecue.agents.consumer import Consumer
 from forecue.agents.engine import Engine
 from forecue.agents.metrics import Metrics, serve
+from forecue.agents.record_keeper import RecordKeeper
 from forecue.agents.worker import Worker
 from forecue.errors import ForecueError
 from forecue.procedure.packs import bundled, load_bundled
@@ -39,6 +41,12 @@ def run_worker(cluster: Cluster, engine: Engine, settings: WorkerSettings) -> No
     subclassed = create_app.__module__, Consumer.__module__  # Faust logs under these names too
     for name in ("aiokafka", "asyncio", "faust", "mode", *subclassed):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    if unbounded := cluster.unbounded_topics():
+        log.warning(
+            "Kafka keeps %s for ever, so erasure never reaches that copy. Set retention.ms, and "
+            "cleanup.policy=delete, with `kafka-configs.sh --alter`.",
+            ", ".join(unbounded),
+        )
     warm_up()
     gc.freeze()  # or each full collection would walk every imported module while rooms wait
     loop = asyncio.new_event_loop()
@@ -54,32 +62,34 @@ def warm_up() -> None:
 
 
 async def _serve(cluster: Cluster, engine: Engine, settings: WorkerSettings) -> None:
-    app, metrics, stopping = (
-        create_app(cluster, settings.worker_timeout_s),
-        Metrics(),
-        asyncio.Event(),
-    )
-    worker, loop = Worker(app, cluster, engine, metrics), asyncio.get_running_loop()
+    # Two consumer groups, so that a bulk load of records never queues ahead of what a room says.
+    app = partial(create_app, cluster, timeout_s=settings.worker_timeout_s)
+    metrics, stopping, loop = Metrics(), asyncio.Event(), asyncio.get_running_loop()
+    keeper = RecordKeeper(app("records"), cluster, metrics, engine.log.database)
+    worker = Worker(app("workers"), cluster, metrics, engine, keeper.is_behind)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
     with ExitStack() as stack:
         if settings.metrics:
-            stack.enter_context(serve(settings.metrics, metrics, worker.trouble))
-        faust = asyncio.create_task(_run_faust(app))
-        work = asyncio.create_task(worker.work(stopping))
+            health = serve(settings.metrics, metrics, lambda: worker.trouble() or keeper.trouble())
+            stack.enter_context(health)
+        fausts = [asyncio.create_task(_run_faust(each.app)) for each in (worker, keeper)]
+        works = [asyncio.create_task(each.work(stopping)) for each in (worker, keeper)]
         signalled = asyncio.create_task(stopping.wait())
-        await asyncio.wait([faust, work, signalled], return_when=asyncio.FIRST_COMPLETED)
-        crash = None if stopping.is_set() or not faust.done() else faust.result()
+        await asyncio.wait([*fausts, *works, signalled], return_when=asyncio.FIRST_COMPLETED)
+        crashes = [] if stopping.is_set() else [each.result() for each in fausts if each.done()]
         stopping.set()
-        await asyncio.wait([work], timeout=STOP_S)
+        await asyncio.wait(works, timeout=STOP_S)
         # Leaving the group hands the partitions over at once, rather than after the timeout.
-        await asyncio.wait([asyncio.create_task(app.stop())], timeout=STOP_S)
-    if work.done():
-        work.result()
-    if crash:
+        leaving = [asyncio.create_task(each.app.stop()) for each in (worker, keeper)]
+        await asyncio.wait(leaving, timeout=STOP_S)
+    for work in works:
+        if work.done():
+            work.result()
+    if crashes:
         raise ForecueError(
-            f"The worker cannot go on reading from Kafka ({crash}). Check its rights on the broker "
-            "and FORECUE_WORKER_TIMEOUT_S, then start it again."
+            f"The worker cannot go on reading from Kafka ({crashes[0]}). Check its rights on the "
+            "broker and FORECUE_WORKER_TIMEOUT_S, then start it again."
         )
     log.info("Stopped.")
 

@@ -7,17 +7,21 @@ from itertools import islice
 from forecue.errors import ForecueError
 from forecue.models.anticipator.history import WINDOW
 from forecue.models.anticipator.model import Anticipator
+from forecue.procedure.allergies import concepts_for
+from forecue.procedure.charts import Chart, Risk
 from forecue.procedure.decisions import ENGINE_VERSION, decide
 from forecue.procedure.events import (
     ActionCorrected,
     ActionReported,
     AdvisoryAnswered,
     AnyEvent,
+    ChartRead,
     ClockTicked,
     Decided,
     FromRecord,
     Input,
     MicrophoneChanged,
+    RiskScored,
     SessionEnded,
     SessionStarted,
     SpeechHeard,
@@ -34,6 +38,8 @@ MAX_EVENTS = 200_000
 LEAST_LOGGED = 0.05  # probabilities below this would only fill the log
 
 Models = Callable[[Scenario], Anticipator]
+ChartReader = Callable[[str], tuple[Chart, Risk | None]]
+Message = StartRequested | Input | FromRecord
 Announced = (
     SessionStarted | AdvisoryAnswered | FromRecord | Decided | MicrophoneChanged | SessionEnded
 )
@@ -48,6 +54,8 @@ class Session:
         self.id = session
         self.state: Procedure | None = None
         self.started_at: datetime | None = None
+        self.chart: Chart | None = None
+        self.risk: Risk | None = None
         self.announced = 0  # how many of its events other systems are told of
         self._models = models
         self._interpreter: Interpreter | None = None
@@ -60,11 +68,27 @@ class Session:
     def has_handled(self, input_id: str | None) -> bool:
         return input_id is not None and input_id in self._input_ids
 
+    @property
+    def ended_early(self) -> bool:
+        """Whether its end has come before its start."""
+        return any(isinstance(message, SessionEnded) for message in self._early)
+
+    @property
+    def awaits_risk(self) -> bool:
+        return bool(self.state and not self.state.ended and self.chart and not self.risk)
+
+    def reading(self, chart: Chart, time_s: float = 0) -> ChartRead:
+        """Return what a chart means for this started session."""
+        assert self.state is not None
+        allergies = concepts_for(self.state.scenario, chart)
+        return ChartRead(time_s=time_s, chart=chart, allergies=allergies)
+
     def handle(
         self,
-        message: StartRequested | Input,
+        message: Message,
         input_id: str | None = None,
         sent_at: datetime | None = None,
+        charts: ChartReader | None = None,
     ) -> list[Record]:
         """Return the records that a message adds to the log: none, if it was handled before."""
         if self.has_handled(input_id) or self._is_moot(message):
@@ -72,10 +96,10 @@ class Session:
         if self._length >= MAX_EVENTS and not isinstance(message, SessionEnded):
             raise SessionFullError(f"A session can hold at most {MAX_EVENTS:,} events.")
         if isinstance(message, StartRequested):
-            return self._start(message, input_id, sent_at or datetime.now(UTC))
+            return self._start(message, input_id, sent_at or datetime.now(UTC), charts)
         return self._log(message, input_id) + self._understand(message) + self._look_ahead()
 
-    def _is_moot(self, message: StartRequested | Input) -> bool:
+    def _is_moot(self, message: Message) -> bool:
         """Whether it is a second start, a second end or a tick that moves no clock."""
         if self.state is None:
             return False
@@ -84,7 +108,14 @@ class Session:
         ends_again = isinstance(message, SessionEnded) and self.state.ended
         return ends_again or isinstance(message, StartRequested)
 
-    def _start(self, request: StartRequested, input_id: str | None, at: datetime) -> list[Record]:
+    def _start(
+        self,
+        request: StartRequested,
+        input_id: str | None,
+        at: datetime,
+        charts: ChartReader | None,
+    ) -> list[Record]:
+        chart, risk = charts(request.patient) if charts and request.patient else (None, None)
         started = SessionStarted(
             time_s=0,
             scenario=request.scenario,
@@ -96,6 +127,10 @@ class Session:
             attendance=request.attendance,
         )
         early, records = self._early, self._log(started, input_id)
+        if chart:  # before the early inputs, whose advice must heed it
+            records += self._log(self.reading(chart))
+        if risk:
+            records += self._log(RiskScored(time_s=0, risk=risk))
         for message in early:
             # These are decided on as they are logged, which could not be done before the start.
             again = isinstance(message, ActionCorrected | SessionEnded)
@@ -103,7 +138,7 @@ class Session:
             records += self._look_ahead()
         return records
 
-    def _understand(self, message: Input) -> list[Record]:
+    def _understand(self, message: Message) -> list[Record]:
         if self.state is None or not isinstance(message, SpeechHeard | ActionReported):
             return []
         # Kept, because finding it again would compare two whole scenarios.
@@ -143,5 +178,9 @@ class Session:
             self.state = evolve(self.state, record.event)
         elif isinstance(record.event, Input):
             self._early.append(record.event)
+        if isinstance(record.event, ChartRead):
+            self.chart = record.event.chart
+        elif isinstance(record.event, RiskScored):
+            self.risk = record.event.risk
         if self.state and isinstance(record.event, Announced):
             self.announced += 1

@@ -6,6 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from forecue.cli.output import clock, console, plain, print_json, table
+from forecue.procedure.charts import Chart
 from forecue.procedure.summary import Action, Advisory, Summary
 
 _STATUS = {
@@ -14,7 +15,7 @@ _STATUS = {
     "prepare": ("being prepared", "dim"),
     "negated": ("no", "dim"),
 }
-ADVICE_STYLE = {"prepare": "cyan", "due": "bold magenta"}
+ADVICE_STYLE = {"prepare": "cyan", "due": "bold magenta", "risk": "yellow"}
 
 
 def print_session(summary: Summary, *, as_json: bool) -> None:
@@ -26,14 +27,32 @@ def print_session(summary: Summary, *, as_json: bool) -> None:
     facts = summary.title, f"{summary.scenario} ({summary.guideline.upper()})", length
     out.print(f"Session {summary.session}", style="bold")
     out.print(plain(" · ".join(filter(None, facts))))
+    if who := ", ".join(filter(None, (*summary.attendance.learners, summary.attendance.room))):
+        out.print(plain(who))
+    for line in patient_lines(summary):
+        out.print(line)
     for part in (_timeline(summary), _checklist(summary), _advisories(summary)):
         out.print()
         out.print(part)
 
 
+def allergies_line(chart: Chart) -> str:
+    return f"Patient {chart.patient}. Recorded allergies: {', '.join(chart.allergies) or 'none'}"
+
+
+def patient_lines(summary: Summary) -> Iterator[Text]:
+    if summary.chart:
+        yield Text(plain(allergies_line(summary.chart)))
+    if risk := summary.risk:
+        yield Text.assemble(
+            (plain(risk.text), ADVICE_STYLE["risk"]), (plain(f"  {risk.why}"), "dim")
+        )
+
+
 def describe(action: Action) -> Text:
     mark, style = _STATUS.get(action.status, ("spoken of", "dim"))
     what = plain(f"{action.label} {action.dose}" if action.dose else action.label)
+    what += " (corrected)" if action.corrected else ""
     return Text(f"{mark} {what}" if action.status == "done" else f"{what}: {mark}", style)
 
 
@@ -52,7 +71,8 @@ def _moments(summary: Summary) -> Iterator[tuple[float, Text, str]]:
         if action.status != "mentioned":
             yield action.time_s, describe(action), action.evidence
     for advisory in summary.advisories:
-        text = Text(f"► {plain(advisory.text)}", ADVICE_STYLE[advisory.kind])
+        mark = "◆" if advisory.kind == "risk" else "►"
+        text = Text(f"{mark} {plain(advisory.text)}", ADVICE_STYLE[advisory.kind])
         yield advisory.time_s, text, f"{advisory.source}: {advisory.why}"
     for change in summary.microphone:
         yield change.time_s, Text(f"microphone {change.state}", "red"), ""
@@ -70,12 +90,13 @@ def _checklist(summary: Summary) -> Table:
 
 
 def _advisories(summary: Summary) -> Table | str:
-    if not summary.advisories:
+    issued = [each for each in summary.advisories if each.kind != "risk"]  # nothing follows a risk
+    if not issued:
         return "No advice was issued."
-    met = sum(advisory.lead_s is not None for advisory in summary.advisories)
-    title = f"Advice: {met} of {len(summary.advisories)} followed"
+    met = sum(advisory.lead_s is not None for advisory in issued)
+    title = f"Advice: {met} of {len(issued)} followed"
     advice = table(title, "Time", "Advisory", "Source", "Lead time")
-    for each in summary.advisories:
+    for each in issued:
         advice.add_row(clock(each.time_s), plain(each.text), each.source, _outcome(each))
     return advice
 
@@ -85,4 +106,5 @@ def _outcome(advisory: Advisory) -> str:
         return clock(advisory.lead_s)
     if advisory.until_s is None:
         return "still standing"
-    return f"withdrawn at {clock(advisory.until_s)}"
+    how = "dismissed" if advisory.answer == "dismissed" else "withdrawn"
+    return f"{how} at {clock(advisory.until_s)}"

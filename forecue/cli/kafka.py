@@ -16,15 +16,20 @@ from forecue.cli.options import (
     grouped,
 )
 from forecue.cli.output import JsonFlag, clock, console, plain, print_json
+from forecue.cli.results import tell
 
 if TYPE_CHECKING:
+    from forecue.procedure.events import StartRequested
     from forecue.streams import Output, Rejected
+    from forecue.streams.remote import RemoteSession
 
 KafkaOption = Annotated[
     str | None,
     typer.Option(help="Kafka's brokers, as HOST:PORT,…", show_default="FORECUE_KAFKA"),
 ]
 RecordingArgument = Annotated[Path, typer.Argument(help="Audio, video, subtitles, or a table.")]
+
+PATIENT_WAIT_S = 10  # a worker waits half of this for a record that may be on its way
 
 app = typer.Typer()
 
@@ -43,10 +48,11 @@ def worker(
     import logging
     from contextlib import ExitStack, closing
 
-    from forecue.agents.engine import Engine
     from forecue.agents.fitting import BackgroundModels
+    from forecue.agents.opening import Choices, open_engine
     from forecue.agents.service import WorkerSettings, run_worker
-    from forecue.cli.wiring import open_log, open_models
+    from forecue.cli.wiring import open_models
+    from forecue.replay.privacy import pruning_daily
     from forecue.settings import Settings
     from forecue.streams import Cluster
 
@@ -57,12 +63,15 @@ def worker(
     logging.getLogger("forecue").addHandler(handler)
     logging.getLogger("forecue").setLevel(logging.INFO)
     with ExitStack() as stack:
-        log = stack.enter_context(open_log(engine.database))
+        stored = Settings(database=engine.database)
         if engine.model:
             models = stack.enter_context(open_models(engine.model))
         else:
-            models = stack.enter_context(closing(BackgroundModels(Settings().home)))
-        run_worker(cluster, Engine(log, models), settings)
+            models = stack.enter_context(closing(BackgroundModels(stored.home)))
+        choices = Choices(models, engine.risk_model, engine.prevalence)
+        opened = stack.enter_context(open_engine(stored, choices))
+        stack.enter_context(pruning_daily(stored))
+        run_worker(cluster, opened, settings)
 
 
 @app.command()
@@ -86,24 +95,31 @@ def publish(
     from forecue.cli.wiring import read_inputs
     from forecue.errors import ForecueError
     from forecue.replay.sessions import with_end
-    from forecue.streams import Cluster, Publisher
-    from forecue.streams.remote import paced
+    from forecue.streams import Cluster
+    from forecue.streams.remote import RemoteSession, paced
 
     if speed is not None and not (speed == 0 or speed >= 0.01):
         raise ForecueError("--speed must be at least 0.01, or 0 to send everything at once.")
     start = people.added_to(advice.start(advice.scenario(scenario), file.name))
     session = new_session_id()
-    with Publisher(Cluster(kafka)) as publisher:
+    with RemoteSession(Cluster(kafka), session, start.scenario) as remote:
         inputs = with_end(read_inputs(file, start.scenario, reading, speech))
         if speed:
-            console(stderr=True).print(f"Publishing session {session} at {speed:g} times its pace.")
-        publisher.send(session, start)
-        for message in paced(inputs, speed) if speed else inputs:
-            publisher.send(session, message)
+            tell(f"Publishing session {session} at {speed:g} times its pace.")
+        send_start(remote, start)
+        for some in ([each] for each in paced(inputs, speed)) if speed else [inputs]:
+            remote.exchange(some)
     if as_json:
         print_json({"session": session})
     else:
         console().print(f"Published session {session}: {len(inputs)} inputs.")
+
+
+def send_start(remote: "RemoteSession", start: "StartRequested") -> None:
+    """Only a worker knows the patients, so let it refuse a wrong id before the rest is sent."""
+    remote.exchange([start])
+    if start.patient and not remote.started(PATIENT_WAIT_S):
+        tell("No worker has answered yet, so the patient's id is not checked.")
 
 
 @app.command()
@@ -115,13 +131,13 @@ def watch(
         bool, typer.Option("--history", help="Begin with all that Kafka has kept.")
     ] = False,
     instructor: Annotated[
-        bool, typer.Option("--instructor", help="Also show the advice of silent sessions.")
+        bool, typer.Option("--instructor", help="Also show the advice and risk of silent sessions.")
     ] = False,
     seconds: Annotated[float | None, typer.Option(min=0, help="Stop after this long.")] = None,
     kafka: KafkaOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one message a line.")] = False,
 ) -> None:
-    """Print actions and advice as workers publish them."""
+    """Print actions, advice and risk as workers publish them."""
     import math
     import time
 
@@ -155,6 +171,7 @@ def _line(message: "Output | Rejected", instructor: bool) -> str | None:
 
 
 def _described(output: "Output", instructor: bool) -> str | None:
+    from forecue.cli.debrief import allergies_line
     from forecue.procedure import events
     from forecue.streams import SessionOpened
 
@@ -164,7 +181,16 @@ def _described(output: "Output", instructor: bool) -> str | None:
             return f"started {event.scenario} ({event.guideline.upper()}, {output.mode})"
         case events.ActionRecorded() if event.status != "mentioned":
             what = f"{event.concept} {event.dose}" if event.dose else event.concept
+            what += " (corrected)" if event.note == "corrected" else ""
             return f"✓ {what}" if event.status == "done" else f"{what}: {event.status}"
+        case events.ActionRetracted():
+            return f"{event.concept} at {clock(event.from_s)} taken back"
+        case events.ChartRead() if advises and event.chart:
+            return allergies_line(event.chart)
+        case events.RiskScored() if risk := output.risk(instructor=instructor):
+            return f"◆ {risk.text} ({risk.why})"
+        case events.AdvisoryAnswered() if advises:
+            return f"advice on {event.concept} ({event.kind}) {event.answer}"
         case events.AdvisoryIssued() if advises and output.stale:
             return f"(past advice on {event.concept}, no longer current)"
         case events.AdvisoryIssued() if advises:

@@ -55,7 +55,7 @@ def listen(
             if audio and start:  # no session will refer to it
                 audio.unlink(missing_ok=True)
             raise
-        _run(LiveSession(listener, feed), start, until_s)
+        _run(listener, feed, start, until_s)
     if audio:
         console(stderr=True).print(plain(f"The sound is saved in {audio}"), soft_wrap=True)
     return summarise(feed.session, feed.events)
@@ -96,12 +96,12 @@ def _opened(
         raise ForecueError("Name a --scenario, or a session to --resume.")
 
 
-def _run(session: LiveSession, start: StartRequested | None, until_s: float) -> None:
-    listener = session.listener
-    with _stop_signal() as stopped, open_view(session) as view:
+def _run(listener: Listener, feed: Feed, start: StartRequested | None, until_s: float) -> None:
+    session = LiveSession(listener, feed)
+    with _stop_signal() as stopped, open_view(session, listener) as view:
         view.show(session.begin(start))
         _on_enter(lambda: listener.resume() if listener.paused else listener.pause())
-        while not stopped.is_set() and listener.now_s < until_s:
+        while not (stopped.is_set() or session.ended) and listener.now_s < until_s:
             view.show(session.step(POLL_S))
         view.show(session.end())
 

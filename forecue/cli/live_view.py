@@ -10,22 +10,30 @@ from rich.live import Live
 from rich.panel import Panel
 from rich.text import Text
 
+from forecue.agents.board import alarms, standing
 from forecue.agents.listening import LiveSession
-from forecue.cli.debrief import ADVICE_STYLE
+from forecue.cli.debrief import ADVICE_STYLE, patient_lines
 from forecue.cli.output import clock, console, plain
-from forecue.procedure.events import ActionRecorded, AdvisoryIssued, AnyEvent, MicrophoneChanged
+from forecue.procedure.events import (
+    ActionRecorded,
+    ActionRetracted,
+    AdvisoryIssued,
+    AnyEvent,
+    ChartRead,
+    MicrophoneChanged,
+    RiskScored,
+)
 from forecue.procedure.summary import Summary, start_of, summarise
+from forecue.speech.listener import Listener
 from forecue.speech.notices import Notice
 
 REDRAW_S = 0.2
-NOTICE_S = 10
-_LASTING = "paused", "silent", "unplugged"
 _METER_CELLS = 20
 _QUIETEST_DB = -60
 
 
 class Lines:
-    """For a pipe or a log file: one line for each thing done or advised, and none of the speech."""
+    """For a pipe or a log file: what is done or advised, with no speech and none of the record."""
 
     def __init__(self, session: LiveSession) -> None:
         self._scenario, self._session = session.feed.scenario, session
@@ -40,18 +48,30 @@ class Lines:
             console(stderr=True).print(plain(line), soft_wrap=True)
 
     def _line(self, event: AnyEvent) -> str | None:
-        if isinstance(event, MicrophoneChanged):
-            return Notice(event.state, event.time_s).message
-        if isinstance(event, ActionRecorded) and event.status == "done":
-            return f"done: {self._scenario.concept(event.concept).label}"
-        if isinstance(event, AdvisoryIssued):
-            started = start_of(self._session.events)
-            return f"advice: {event.text}" if started and started.options.mode != "exam" else None
+        started = start_of(self._session.events)
+        advises = started is not None and started.options.mode != "exam"
+        match event:
+            case MicrophoneChanged():
+                return Notice(event.state, event.time_s).message
+            case ActionRecorded(status="done"):
+                how = " (corrected)" if event.note == "corrected" else ""
+                return f"done: {self._scenario.concept(event.concept).label}{how}"
+            case ActionRetracted():
+                label = self._scenario.concept(event.concept).label
+                return f"taken back: {label} at {clock(event.from_s)}"
+            case AdvisoryIssued() if advises:
+                return f"advice: {event.text}"
+            case ChartRead() if advises and event.allergies:
+                labels = (self._scenario.concept(name).label for name in event.allergies)
+                return f"never advised: {', '.join(labels)}"
+            case RiskScored() if advises and event.risk:
+                return f"risk: {event.risk.text}"
         return None
 
 
 class Screen:
-    def __init__(self, session: LiveSession, live: Live) -> None:
+    def __init__(self, session: LiveSession, listener: Listener, live: Live) -> None:
+        self._listener = listener
         self._scenario, self._session, self._live = session.feed.scenario, session, live
         self._summary: Summary | None = None
         self._drawn_at = 0.0
@@ -71,6 +91,8 @@ class Screen:
         if self._summary is None:
             return Group(*top)
         advice = list(_advice(self._summary)) or [Text("Nothing to prepare.", "dim")]
+        if self._summary.options.mode != "exam":
+            advice += patient_lines(self._summary)
         top.append(Panel(Group(*advice), title="Advice", title_align="left"))
         height = len(self._live.console.render_lines(Group(*top)))
         rows = max(1, self._live.console.height - height - 2)
@@ -81,7 +103,7 @@ class Screen:
         return layout
 
     def _header(self) -> Text:
-        listener = self._session.listener
+        listener = self._listener
         lit = round(_METER_CELLS * min(1, max(0, 1 - listener.level / _QUIETEST_DB)))
         return Text.assemble(
             (f"{clock(listener.now_s)}  ", "bold"),
@@ -95,21 +117,16 @@ class Screen:
         if self._session.feed.trouble:
             yield self._session.feed.trouble
         changes = self._summary.microphone if self._summary else ()
-        lasting = [c for c in changes if c.state in (*_LASTING, "resumed", "restored")][-1:]
-        for change in changes[-20:]:
-            recent = self._session.listener.now_s - change.time_s < NOTICE_S
-            passing = change.state not in (*_LASTING, "resumed", "restored")
-            if (change in lasting and change.state in _LASTING) or (passing and recent):
-                yield Notice(change.state, change.time_s).message
+        yield from (notice.message for notice in alarms(changes, self._session.now_s))
 
 
 @contextmanager
-def open_view(session: LiveSession) -> Iterator[Lines | Screen]:
+def open_view(session: LiveSession, listener: Listener) -> Iterator[Lines | Screen]:
     terminal, name = console(stderr=True), session.feed.session
     terminal.print(plain(f"Listening. If this stops, go on with `forecue live --resume {name}`."))
     if terminal.is_terminal:
         with Live(console=terminal, screen=True, auto_refresh=False) as live:
-            yield Screen(session, live)
+            yield Screen(session, listener, live)
     else:
         yield Lines(session)
 
@@ -119,12 +136,9 @@ def _advice(summary: Summary) -> Iterator[Text]:
     if summary.options.mode == "exam":
         yield Text("Exam: advice is kept for the debrief.", "dim")
         return
-    standing = [each for each in summary.advisories if each.until_s is None]
-    due = {each.concept for each in standing if each.kind == "due"}
-    for each in sorted(standing, key=lambda each: each.kind != "due"):
-        if each.kind == "due" or each.concept not in due:
-            why = f"  {each.source}: {each.why}"
-            yield Text.assemble((plain(each.text), ADVICE_STYLE[each.kind]), (plain(why), "dim"))
+    for each in standing(summary):
+        why = f"  {each.source}: {each.why}"
+        yield Text.assemble((plain(each.text), ADVICE_STYLE[each.kind]), (plain(why), "dim"))
     waiting = [f"{a.label} ({clock(a.time_s)})" for a in summary.actions if a.status == "ordered"]
     if waiting:
         yield Text(plain(f"Ordered, not confirmed: {', '.join(waiting[-4:])}"), "yellow")

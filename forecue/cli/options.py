@@ -12,6 +12,7 @@ import typer
 from forecue.formats.columns import Columns, DateOrder, DecimalMark, Kind, TimeFormat
 
 if TYPE_CHECKING:
+    from forecue.formats.health import RecordOptions
     from forecue.procedure.events import Options, StartRequested
     from forecue.procedure.scenario import Scenario
 
@@ -198,3 +199,21 @@ class FileOptions:
         given |= {"session": self.session_column, "only_session": self.session}
         given |= {"kind": given.pop("read_as"), "tiers": tuple(given.pop("tier") or ())}
         return Columns(**given)
+
+
+@dataclass(frozen=True)
+class RecordFileOptions:
+    source: Annotated[
+        str | None, _option(_FILE, "Goes before each patient's id, to set sources apart.")
+    ] = None
+    code_system: Annotated[str | None, _option(_FILE, "The system of bare codes.")] = None
+    date_order: Annotated[DateOrder | None, _option(_FILE, "How dates are written.")] = None
+    time_zone: Annotated[
+        str | None, _option(_FILE, "The zone of times without one.", show_default="UTC")
+    ] = None
+    sheet: Annotated[str | None, _option(_FILE, "The sheet of a workbook.")] = None
+
+    def options(self) -> "RecordOptions":
+        from forecue.formats.health import RecordOptions
+
+        return RecordOptions(**asdict(self))

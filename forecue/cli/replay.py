@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from forecue.cli.kafka import KafkaOption, RecordingArgument
+from forecue.cli.kafka import KafkaOption, RecordingArgument, send_start
 from forecue.cli.options import (
     AdviceOptions,
     EngineOptions,
@@ -17,13 +17,15 @@ from forecue.cli.options import (
     SpeechOptions,
     grouped,
 )
-from forecue.cli.output import JsonFlag, console
+from forecue.cli.output import JsonFlag
+from forecue.cli.results import HTML, check_output, tell
+from forecue.errors import ForecueError
 
 if TYPE_CHECKING:
-    from forecue.procedure.events import Input, StartRequested
-    from forecue.procedure.summary import Summary
+    from forecue.procedure.events import AnyEvent, Input, StartRequested
 
 Reader = Callable[[], list["Input"]]
+Logged = tuple[str, list["AnyEvent"]]  # a session's id and its events
 
 DEMO = Path(__file__).parent / "demo.vtt"
 
@@ -40,21 +42,38 @@ def replay(
     engine: EngineOptions,
     speech: SpeechOptions,
     reading: FileOptions,
+    report: Annotated[
+        Path | None,
+        typer.Option(help="Also write the debrief as one HTML file.", metavar="OUT.html"),
+    ] = None,
+    with_sound: Annotated[
+        bool, typer.Option("--with-sound", help="Put the recording's voices in the report.")
+    ] = False,
     kafka: KafkaOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Run a recording as a session: tick the checklist, advise, and store it all."""
     from forecue.cli.debrief import print_session
     from forecue.cli.wiring import read_inputs
+    from forecue.procedure.summary import summarise
+    from forecue.replay.reading import is_text
     from forecue.settings import Settings
 
+    check_output(report, HTML, [file])
+    if with_sound and (not report or is_text(file)):
+        raise ForecueError("--with-sound needs a recording with sound, and --report OUT.html.")
     start = people.added_to(advice.start(advice.scenario(scenario), file.name))
     read = partial(read_inputs, file, start.scenario, reading, speech)
     if brokers := Settings(kafka=kafka).kafka:
-        summary = _through_kafka(brokers, engine, start, read)
+        session, events = _through_kafka(brokers, engine, start, read)
     else:
-        summary = _embedded(engine, start, read)
-    print_session(summary, as_json=as_json)
+        session, events = _embedded(engine, start, read)
+    print_session(summarise(session, events), as_json=as_json)
+    if report:
+        from forecue.replay.debrief.export import write_report
+
+        write_report(report, events, file if with_sound else None, session=session)
+        tell(f"Wrote {report}")
 
 
 @app.command()
@@ -63,36 +82,41 @@ def demo(engine: EngineOptions, as_json: JsonFlag = False) -> None:
     """Replay a scripted bradycardia that becomes VF. Needs no microphone, model or broker."""
     from forecue.cli.debrief import print_session
     from forecue.cli.wiring import read_inputs
+    from forecue.procedure.summary import summarise
 
     advice = AdviceOptions(guideline="erc")
     start = advice.start(advice.scenario("bradycardia"), DEMO.name)
     read = partial(read_inputs, DEMO, start.scenario, FileOptions(), SpeechOptions())
-    print_session(_embedded(engine, start, read), as_json=as_json)
+    print_session(summarise(*_embedded(engine, start, read)), as_json=as_json)
 
 
-def _embedded(engine: EngineOptions, start: "StartRequested", read: Reader) -> "Summary":
+def _embedded(options: EngineOptions, start: "StartRequested", read: Reader) -> Logged:
     from forecue.cli.wiring import open_engine
-    from forecue.replay.sessions import replay
+    from forecue.replay.sessions import store_whole, with_end
 
-    with open_engine(engine) as opened:
-        return replay(opened, start, read())
+    with open_engine(options) as engine:
+        if start.patient:  # a wrong id is told before a long transcription, and scoring begins
+            engine.charts.read(start.patient)
+        return store_whole(engine, start, with_end(read()))
 
 
 def _through_kafka(
-    brokers: str, engine: EngineOptions, start: "StartRequested", read: Reader
-) -> "Summary":
+    brokers: str, options: EngineOptions, start: "StartRequested", read: Reader
+) -> Logged:
     from forecue.agents.engine import new_session_id
     from forecue.replay.sessions import with_end
     from forecue.streams import Cluster
     from forecue.streams.remote import RemoteSession
 
-    engine.refuse_models()
-    if engine.database:
-        console(stderr=True).print("Through Kafka the session goes into the worker's database.")
+    options.refuse_models()
+    if options.database:
+        tell("Through Kafka the session goes into the worker's database.")
     cluster = Cluster(brokers)
     cluster.ensure_topics()  # before a long transcription, not after it
     inputs = with_end(read())
     with RemoteSession(cluster, new_session_id(), start.scenario) as remote:
-        remote.exchange([start, *inputs])
-        console(stderr=True).print(f"Sent session {remote.session} to Kafka. Waiting for a worker.")
-        return remote.summary()
+        send_start(remote, start)
+        remote.exchange(inputs)
+        tell(f"Sent session {remote.session} to Kafka. Waiting for a worker.")
+        remote.summary()
+        return remote.session, remote.events

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from forecue.cli.options import EngineOptions, FileOptions, SpeechOptions
 from forecue.cli.output import console, plain, progress
-from forecue.errors import FileError
 from forecue.settings import Settings
 
 if TYPE_CHECKING:
@@ -78,20 +77,8 @@ def read_inputs(
     path: Path, scenario: "Scenario", file: FileOptions, speech: SpeechOptions
 ) -> list["Input"]:
     """Read a transcript or an action log, or transcribe a recording."""
-    from forecue.formats.recordings import RECORDING_SUFFIXES, read_recording
+    from forecue.replay import reading
 
-    if path.suffix.lower() in RECORDING_SUFFIXES:
-        return list(read_recording(path, file.columns))
-
-    from forecue.procedure.events import SessionEnded
-    from forecue.speech.audio import AUDIO_SUFFIXES, check_audio
-    from forecue.speech.transcription import transcribe_file
-
-    if path.is_file() and path.suffix.lower() not in AUDIO_SUFFIXES:
-        known = ", ".join(sorted({*RECORDING_SUFFIXES, *AUDIO_SUFFIXES}))
-        raise FileError(path, f"forecue cannot tell what this is. Its name must end in {known}.")
-    length_s = check_audio(path) or 0
-    recognizer = load_recognizer(speech, scenario.hints)
+    recognizer = partial(load_recognizer, speech, scenario.hints)
     with progress("Transcribing") as report:
-        heard = list(transcribe_file(path, recognizer, report))
-    return [*heard, SessionEnded(time_s=max([length_s, *(each.end_s or 0 for each in heard)]))]
+        return reading.read_inputs(path, file.columns, recognizer, report)

@@ -12,6 +12,7 @@ from forecue.procedure.events import (
     StartRequested,
     StepsPredicted,
 )
+from forecue.procedure.summary import start_of
 from forecue.replay.sessions import rederived, with_end
 
 Log = tuple[AnyEvent, ...]
@@ -25,7 +26,10 @@ def run(start: StartRequested, inputs: Sequence[Input], model: Anticipator) -> L
 
 
 def started(log: Log) -> SessionStarted:
-    return next(event for event in log if isinstance(event, SessionStarted))
+    """Return the start of a log that is known to have one."""
+    start = start_of(log)
+    assert start is not None
+    return start
 
 
 def advised_again(log: Log, tau: float, alone: Source | None = None) -> Log:

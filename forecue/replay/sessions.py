@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from forecue.agents.engine import Engine, Submission, new_session_id
+from forecue.agents.session import Message
 from forecue.errors import ForecueError
 from forecue.procedure.decisions import ENGINE_VERSION, decide
 from forecue.procedure.events import (
     AnyEvent,
+    ChartRead,
     Decided,
     Input,
     SessionEnded,
@@ -39,10 +41,30 @@ def with_end(inputs: Sequence[Input]) -> list[Input]:
 
 def replay(engine: Engine, start: StartRequested, inputs: Sequence[Input]) -> Summary:
     """Run a whole recording as a new session. It is stored whole or not at all."""
+    return summarise(*store_whole(engine, start, with_end(inputs)))
+
+
+def rerun(engine: Engine, start: StartRequested, events: Sequence[AnyEvent]) -> Summary:
+    """Replay a stored session with its people, its corrections and its patient's present record."""
+    started = start_of(events)
+    assert started is not None
+    read = next((event for event in reversed(events) if isinstance(event, ChartRead)), None)
+    patient = read.chart.patient if read and read.chart else None
+    start = start.model_copy(update={"attendance": started.attendance, "patient": patient})
+    # An erased patient has no record, but what they must not be given still holds.
+    erased = [read.model_copy(update={"time_s": 0})] if read and not patient else []
+    return summarise(*store_whole(engine, start, [*erased, *with_end(inputs_of(events))]))
+
+
+def store_whole(
+    engine: Engine, start: StartRequested, rest: Sequence[Message]
+) -> tuple[str, list[AnyEvent]]:
+    """Return the id and the events of a new session, which has its patient's risk throughout."""
     session = new_session_id()
-    messages: list[StartRequested | Input] = [start, *with_end(inputs)]
-    records = engine.submit(Submission(session, message) for message in messages)
-    return summarise(session, [record.event for record in records])
+    if start.patient:
+        engine.charts.wait_for_risk(start.patient)
+    records = engine.submit(Submission(session, message) for message in (start, *rest))
+    return session, [record.event for record in records]
 
 
 def stored(log: EventLog, session: str) -> tuple[SessionStarted, list[AnyEvent]]:

@@ -1,6 +1,7 @@
-"""The sessions whose clock a worker moves. Stored, so that the next worker can go on doing it."""
+"""The open sessions that a worker looks after unasked. Stored, so that the next worker goes on."""
 
 from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -8,8 +9,14 @@ from forecue.store.database import Database, among, insert
 from forecue.store.tables import live_rooms
 
 
-def add(connection: sa.Connection, lanes: Mapping[str, int]) -> None:
-    rows = [{"session": session, "lane": lane} for session, lane in lanes.items()]
+class Room(NamedTuple):
+    lane: int
+    ticked: bool = True  # the worker moves its clock through silence
+    charted: bool = False  # the worker follows its patient's record
+
+
+def add(connection: sa.Connection, rooms: Mapping[str, Room]) -> None:
+    rows = [{"session": session, **room._asdict()} for session, room in rooms.items()]
     insert(connection, live_rooms, rows, on_conflict="DO NOTHING")
 
 
@@ -19,8 +26,11 @@ def remove(connection: sa.Connection, sessions: Collection[str]) -> None:
         connection.execute(live_rooms.delete().where(named))
 
 
-def in_lanes(database: Database, lanes: Collection[int]) -> dict[str, int]:
-    """Return the lane of each live room that is in one of these."""
+def in_lanes(
+    database: Database, lanes: Collection[int], *, only_charted: bool = False
+) -> dict[str, Room]:
+    """Return the rooms that are in one of these lanes."""
     with database.reading() as connection:
         query = live_rooms.select().where(among(connection, live_rooms.c.lane, lanes))
-        return {room.session: room.lane for room in connection.execute(query)}
+        query = query.where(live_rooms.c.charted) if only_charted else query
+        return {session: Room(*room) for session, *room in connection.execute(query)}

@@ -8,16 +8,24 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from kafka import KafkaAdminClient
-from kafka.errors import KafkaError, NoError, TopicAlreadyExistsError, for_code
+from kafka.admin import ConfigResource
+from kafka.errors import (
+    KafkaError,
+    NoError,
+    TopicAlreadyExistsError,
+    TopicAuthorizationFailedError,
+    for_code,
+)
 from pydantic import Field, SecretStr
 
 from forecue.errors import ForecueError
 from forecue.settings import Environment
 
-Topic = Literal["transcripts", "actions", "advisories", "rejected"]
+Topic = Literal["transcripts", "actions", "ehr", "advisories", "rejected"]
 InputTopic = Literal["transcripts", "actions"]
 
 CONNECT_S = 5
+_LONGEST_HOURS = 100_000
 _HOUR_MS = 3_600_000
 _ADDRESS = re.compile(r"(?:\w+://)?([\w.-]+|\[[0-9a-fA-F:]+\])(?::(\d{1,5}))?")
 
@@ -33,7 +41,7 @@ class Cluster(Environment):
     kafka_prefix: str = Field("forecue", pattern=r"^[A-Za-z0-9._-]{1,100}$")
     kafka_partitions: int = Field(12, ge=1, le=1000)
     kafka_replicas: int | None = Field(None, ge=1)
-    kafka_retention_hours: int = Field(72, ge=1, le=100_000)
+    kafka_retention_hours: int = Field(72, ge=1, le=_LONGEST_HOURS)
     kafka_tls: bool = False
     kafka_ca_file: Path | None = None
     kafka_cert_file: Path | None = None
@@ -109,19 +117,15 @@ class Cluster(Environment):
             ) from None
 
     def ensure_topics(self) -> int:
-        """Create the topics that are missing, and return how many partitions each one has."""
-        names = [self.topic(name) for name in get_args(Topic)]
+        """Create the topics that are missing. Returns the partitions of each keyed by session."""
+        names, ehr = [self.topic(name) for name in get_args(Topic)], self.topic("ehr")
         with self.explained(), closing(KafkaAdminClient(**self.client_options())) as admin:
             counts = _partition_counts(admin, names)
             if missing := [name for name in names if name not in counts]:
-                options = self._topic_options(max(counts.values(), default=self.kafka_partitions))
-                answer = admin.create_topics(dict.fromkeys(missing, options), raise_errors=False)
-                for topic in answer["topics"]:
-                    fault = for_code(topic["error_code"])
-                    if fault not in (NoError, TopicAlreadyExistsError):
-                        raise fault(topic["error_message"])
-                admin.wait_for_topics(missing)
+                others = (count for name, count in counts.items() if name != ehr)
+                self._create(admin, missing, max(others, default=self.kafka_partitions))
                 counts = _partition_counts(admin, names)
+        counts.pop(ehr, None)
         if len(set(counts.values())) > 1:
             found = ", ".join(f"{name} has {count}" for name, count in sorted(counts.items()))
             raise BrokerError(
@@ -129,6 +133,27 @@ class Cluster(Environment):
                 "Add partitions with `kafka-topics.sh --alter`."
             )
         return counts[names[0]]
+
+    def unbounded_topics(self) -> list[str]:
+        """Return the topics from which age deletes nothing, as far as this client may know."""
+        resources = [ConfigResource("topic", self.topic(name)) for name in get_args(Topic)]
+        with self.explained(), closing(KafkaAdminClient(**self.client_options())) as admin:
+            found = admin.describe_configs(resources, config_filter="all").get("topic", {})
+        return sorted(name for name, config in found.items() if config and _is_unbounded(config))
+
+    def _create(self, admin: KafkaAdminClient, names: list[str], partitions: int) -> None:
+        options = self._topic_options(partitions)
+        answer = admin.create_topics(dict.fromkeys(names, options), raise_errors=False)
+        there = []
+        for topic in answer["topics"]:
+            fault = for_code(topic["error_code"])
+            if fault in (NoError, TopicAlreadyExistsError):
+                there.append(topic["name"])
+            # A room's display has no rights on health records, and so cannot see their topic.
+            elif (fault, topic["name"]) != (TopicAuthorizationFailedError, self.topic("ehr")):
+                raise fault(topic["error_message"])
+        if there:
+            admin.wait_for_topics(there)
 
     def _topic_options(self, partitions: int) -> dict[str, object]:
         retention_ms = self.kafka_retention_hours * _HOUR_MS
@@ -142,6 +167,11 @@ class Cluster(Environment):
                 "compression.type": "uncompressed",  # so that no sender's codec stops a reader
             },
         }
+
+
+def _is_unbounded(config: dict[str, dict[str, Any]]) -> bool:
+    deletes = "delete" in config["cleanup.policy"]["value"]
+    return not deletes or not 0 <= int(config["retention.ms"]["value"]) <= _LONGEST_HOURS * _HOUR_MS
 
 
 def _partition_counts(admin: KafkaAdminClient, names: list[str]) -> dict[str, int]:

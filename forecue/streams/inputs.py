@@ -32,7 +32,15 @@ MAX_COURSE_DEPTH = 12
 MAX_COURSE_STEPS = 5000
 
 Identifier = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f\x7f-\x9f]+$", max_length=200)]
-Code = Literal["malformed", "oversized", "unknown_version", "invalid", "session_full", "failed"]
+Code = Literal[
+    "malformed",
+    "oversized",
+    "unknown_version",
+    "invalid",
+    "unknown_patient",
+    "session_full",
+    "failed",
+]
 Parsed = TypeVar("Parsed", bound=Value)
 
 _IDENTIFIER: TypeAdapter[str] = TypeAdapter(Identifier)
@@ -44,6 +52,7 @@ class RefusedError(ForecueError):
     def __init__(self, code: Code, reason: str) -> None:
         super().__init__(reason)
         self.code = code
+        self.session: str | None = None  # where the message got as far as naming one
 
 
 class Envelope(Value):
@@ -120,18 +129,28 @@ def encode(
 
 def decode(key: bytes | None, value: bytes | None) -> Received | None:
     """Read a message, or raise ``RefusedError``. A worker's own output reads as ``None``."""
-    fields = _json_object(_within_size(value or b""))
+    fields = json_of(value)
+    if not isinstance(fields, dict):
+        raise RefusedError("malformed", "The message must be a JSON object.")
     if fields.get("origin") == WORKER and "event" in fields:
         return None
-    if fields.get("version", VERSION) != VERSION:
-        raise RefusedError("unknown_version", f"This release reads only version {VERSION}.")
-    envelope = _parsed(Envelope, {n: fields.pop(n) for n in Envelope.model_fields if n in fields})
+    named = fields.get("session")
+    try:
+        return _received(key, fields)
+    except RefusedError as error:
+        error.session = named[:200] if not key and isinstance(named, str) else None
+        raise
+
+
+def _received(key: bytes | None, fields: dict[str, Any]) -> Received:
+    check_version(fields)
+    envelope = parsed(Envelope, {n: fields.pop(n) for n in Envelope.model_fields if n in fields})
     session = _session(key, envelope)
     name = fields.pop("type", "action" if "concept" in fields else "speech")
     if not isinstance(name, str) or name not in TYPES:
         raise RefusedError("invalid", f"type: it must be one of {', '.join(TYPES)}.")
     untimed = name != "start" and fields.get("time_s") is None
-    body = _parsed(TYPES[name], {**fields, "time_s": 0} if untimed else fields)
+    body = parsed(TYPES[name], {**fields, "time_s": 0} if untimed else fields)
     if isinstance(body, Start):
         asked = {name: getattr(body, name) for name in _AS_REQUESTED}
         request = StartRequested(scenario=_scenario(body), **asked)
@@ -147,17 +166,19 @@ def _within_size(value: bytes) -> bytes:
     return value
 
 
-def _json_object(value: bytes) -> dict[str, Any]:
+def json_of(value: bytes | None) -> object:
     try:
-        fields = from_json(value, allow_inf_nan=False, cache_strings="keys")
+        return from_json(_within_size(value or b""), allow_inf_nan=False, cache_strings="keys")
     except ValueError as error:
         raise RefusedError("malformed", f"The message is not JSON: {error}.") from None
-    if not isinstance(fields, dict):
-        raise RefusedError("malformed", "The message must be a JSON object.")
-    return fields
 
 
-def _parsed(kind: type[Parsed], fields: dict[str, Any]) -> Parsed:
+def check_version(fields: dict[str, Any]) -> None:
+    if fields.get("version", VERSION) != VERSION:
+        raise RefusedError("unknown_version", f"This release reads only version {VERSION}.")
+
+
+def parsed(kind: type[Parsed], fields: dict[str, Any]) -> Parsed:
     try:
         return kind.model_validate(fields)
     except ValidationError as error:

@@ -1,5 +1,6 @@
-"""Sends a session's inputs to Kafka."""
+"""Sends sessions' inputs and patients' records to Kafka."""
 
+from collections.abc import Iterable
 from typing import Self
 from uuid import uuid4
 
@@ -7,7 +8,9 @@ from kafka import KafkaProducer
 from kafka.errors import KafkaError
 
 from forecue.procedure.events import Input, StartRequested
+from forecue.records.events import Entry
 from forecue.streams.cluster import Cluster, InputTopic
+from forecue.streams.health import encode_entries
 from forecue.streams.inputs import Envelope, check_session, encode
 
 DELIVERY_S = 60  # outlasts a broker's restart
@@ -61,15 +64,23 @@ class Publisher:
         """
         key = check_session(session).encode()
         value = encode(message, Envelope(id=id or uuid4().hex), live=live, now=now)
-        with self._cluster.explained():
-            self._raise_failure()
-            self._producer.send(self._topic, value, key).add_errback(self._note_failure)
+        self._queue(self._topic, key, value)
+
+    def send_records(self, entries: Iterable[Entry]) -> None:
+        """Queue entries of any patients' records. Sent again, they have no effect."""
+        for key, value in encode_entries(entries):
+            self._queue(self._cluster.topic("ehr"), key, value)
 
     def flush(self) -> None:
         """Wait until Kafka has every message, or raise ``BrokerError``."""
         with self._cluster.explained():
             self._producer.flush(timeout=DELIVERY_S + 1)
             self._raise_failure()
+
+    def _queue(self, topic: str, key: bytes, value: bytes) -> None:
+        with self._cluster.explained():
+            self._raise_failure()
+            self._producer.send(topic, value, key).add_errback(self._note_failure)
 
     def _note_failure(self, error: KafkaError) -> None:
         self._failure = error

@@ -144,7 +144,8 @@ class RemoteSession:
 
     def _refused(self, rejected: Rejected) -> None:
         # Not by its turn: a later input's rejection is published before the start's output.
-        if self._asked_s is not None and rejected.excerpt.startswith('{"type":"start"'):
+        of_start = rejected.excerpt.startswith('{"type":"start"')
+        if self._asked_s is not None and (of_start or rejected.code == "unknown_patient"):
             raise ForecueError(f"The worker did not start the session. {rejected.reason}")
         self._refusal = f"The worker refused part of session {self.session}. {rejected.reason}"
         self.trouble = self._refusal

@@ -5,6 +5,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
+from forecue.streams.health import HealthMessage
 from forecue.streams.inputs import TYPES, Envelope
 from forecue.streams.outputs import Output, Rejected
 
@@ -18,6 +21,7 @@ def schemas() -> dict[str, Schema]:
     found = {name: _input(name) for name in TYPES}
     for name, kind in (("output", Output), ("rejected", Rejected)):
         found[name] = kind.model_json_schema(mode="serialization")
+    found["ehr"] = {"title": "ehr"} | TypeAdapter(HealthMessage | list[HealthMessage]).json_schema()
     return {name: _DIALECT | schema for name, schema in found.items()}
 
 

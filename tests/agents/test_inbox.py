@@ -4,8 +4,8 @@ import time
 from faust.types import TP
 
 from forecue.agents.consumer import Progress
+from forecue.agents.deliveries import Delivery
 from forecue.agents.inbox import MAX_GROUP, Inbox
-from forecue.agents.intake import Delivery
 
 SPEECH, ACTIONS = TP("speech", 0), TP("actions", 0)
 

@@ -1,5 +1,7 @@
 import json
+import threading
 import time
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import count
 
@@ -7,13 +9,20 @@ import pytest
 
 from forecue.agents import intake as intake_module
 from forecue.agents import session as session_module
+from forecue.agents.deliveries import Delivery
 from forecue.agents.engine import Engine
 from forecue.agents.fitting import ModelPendingError
-from forecue.agents.intake import ABANDONED_S, Delivery, Intake
+from forecue.agents.intake import ABANDONED_S, Intake
 from forecue.procedure.events import AdvisoryIssued, ClockTicked, Input
-from forecue.store import live_rooms, outbox
+from forecue.replay.privacy import erase_sessions
+from forecue.settings import Settings
+from forecue.store import live_rooms, outbox, patients
+from forecue.store.database import ConflictError
+from forecue.store.live_rooms import Room
 from forecue.streams.inputs import Envelope, encode
+from tests.agents.patients import ALLERGY, DIABETES, THREE_SHOCKS, counting, of_type
 from tests.agents.recordings import comparable, models, recordings
+from tests.agents.workers import until
 
 BEGAN_S = int(time.time()) - 10_000
 START = {"type": "start", "scenario": "cardiac-arrest"}
@@ -104,7 +113,7 @@ def test_a_damaged_session_is_rejected_and_does_not_stall_the_others(intake, log
     restarted = Intake(Engine(log, models()))
     assert codes(restarted.accept(delivered("a", ARREST[0]) + delivered("b", START))) == ["failed"]
     restarted.tick([3], at(5))
-    assert live_rooms.in_lanes(log.database, [3]) == {"b": 3}
+    assert live_rooms.in_lanes(log.database, [3]) == {"b": Room(3)}
 
 
 def test_reusing_a_session_s_id_is_rejected_but_a_start_delivered_twice_is_not(intake):
@@ -155,6 +164,78 @@ def test_the_next_worker_fires_a_silent_live_room_s_timers_at_their_own_times(in
 
 def test_ended_and_abandoned_rooms_are_no_longer_ticked(intake, log):
     intake.accept(delivered("a", START, *ARREST) + delivered("b", START, {"type": "end"}))
-    assert live_rooms.in_lanes(log.database, [3]) == {"a": 3}
+    assert live_rooms.in_lanes(log.database, [3]) == {"a": Room(3)}
     assert intake.tick([3], at(ABANDONED_S + 60)).outputs == []
     assert live_rooms.in_lanes(log.database, [3]) == {}
+
+
+@pytest.fixture
+def released():
+    return threading.Event()
+
+
+@pytest.fixture
+def charted(log, released, monkeypatch):
+    """An intake whose model gives no score until it is released."""
+    monkeypatch.setattr(intake_module, "RECHECK_S", 0)
+    score = counting(log.database)
+    yield Intake(Engine(log, models(), lambda patient: released.wait(30) and score(patient)))
+    released.set()
+
+
+def types(outcome):
+    return [output.event.type for _, output in outcome.outputs]
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (1, 2, 0)])
+def test_the_end_waits_for_the_first_score_wherever_it_comes(charted, log, released, order):
+    patients.add(log.database, [DIABETES])
+    bodies = START | {"patient": "p1"}, {"concept": "vf"}, {"type": "end"}
+    first = charted.accept(delivered("a", *(bodies[n] for n in order)))
+    assert "session_ended" not in types(first)
+    assert ("advisory_issued" in types(first)) == (order[0] == 0)
+    released.set()
+    last = until(lambda: types(charted.accept([])))
+    assert ("risk_scored" in last, last[-1]) == (True, "session_ended")
+    assert live_rooms.in_lanes(log.database, [3]) == {}
+
+
+def test_the_next_worker_withdraws_advice_in_a_silent_room_for_a_new_allergy(charted, log):
+    patients.add(log.database, [DIABETES])
+    for id_, live in (("live", True), ("replay", False)):
+        shocks = (encode(each, Envelope()) for each in THREE_SHOCKS)
+        charted.accept(delivered(id_, START | {"patient": "p1", "live": live}, *shocks))
+    patients.add(log.database, [ALLERGY])
+    successor = Intake(Engine(log, models()))
+    assert successor.follow_records([0], at(371)).outputs == []
+    outputs = [output for _, output in successor.follow_records([3], at(371)).outputs]
+    closed = of_type([o.event for o in outputs], "advisory_closed", concept="amiodarone")
+    assert {event.time_s for event in closed} == {360, 370}
+    assert successor.follow_records([3], at(372)).outputs == []
+
+
+def test_a_start_waits_a_while_for_its_patient_s_record(charted, log, monkeypatch):
+    group = [d for id_ in ("p1", "p2") for d in delivered(id_, START | {"patient": id_})]
+    assert charted.accept(group).waiting.keys() == {"p1", "p2"}
+    patients.add(log.database, [ALLERGY])
+    monkeypatch.setattr(intake_module, "RECORD_WAIT_S", 0)
+    outcome = charted.accept([])
+    assert types(outcome) == ["session_opened", "chart_read"]
+    assert [(r.session, r.code, r.excerpt) for _, r in outcome.rejected] == [
+        ("p2", "unknown_patient", "")
+    ]
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+def test_an_erased_session_s_messages_are_dropped_and_never_quoted(intake, log, restarted):
+    keyless = Delivery("t", 3, 0, BEGAN_S, None, b'{"session": "a", "text": "hm", "time_s": -1}')
+    group = [*delivered("a", START, *ARREST, b"{broken", START), keyless]
+    assert len(intake.accept(group).rejected) == 3
+    erase_sessions(log, Settings(), ["a"])
+    group += delivered("a", {"text": "late"}) + delivered("b", START)
+    intake = Intake(Engine(log, models())) if restarted else intake
+    with suppress(ConflictError):  # as the worker does, which then tries again
+        intake.accept(group)
+    assert intake.accept(group).rejected == []
+    assert [each.session for each in log.sessions()] == ["b"]
+    assert {each.session for each in outbox.pending(log.database, [3], 9).values()} == {"b"}

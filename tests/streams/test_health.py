@@ -1,0 +1,89 @@
+import json
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from forecue.records.events import HealthEvent, Merge, Person, Retraction
+from forecue.streams.health import decode_entries, encode_entries
+from forecue.streams.inputs import MAX_BYTES
+
+ARRIVED = datetime(2025, 3, 1, 12, tzinfo=UTC)
+DAY = datetime(2020, 1, 2, tzinfo=UTC)
+FAILURE = HealthEvent("p1", "ICD10:I50.9", "diagnosis", DAY)
+LATEX = HealthEvent("p1", "ALLERGY:latex", "allergy", ARRIVED)
+
+
+def read(body, key=b"p1"):
+    return decode_entries(key, json.dumps(body).encode(), ARRIVED)
+
+
+@pytest.mark.parametrize(
+    ("body", "entry"),
+    [
+        ({"code": "ICD10:I50.9", "time": "2020-01-02"}, FAILURE),
+        ({"code": "i509", "system": "ICD-10-CM", "time": "2020-01-02T01:00+01:00"}, FAILURE),
+        ({"code": "I50.9", "patient": "p1"}, FAILURE._replace(time=ARRIVED)),
+        ({"code": "I50.9", "visit": 2}, FAILURE._replace(time=None, visit=2)),
+        ({"code": "I50.9", "time": None}, FAILURE._replace(time=None)),
+        ({"code": "Latex", "kind": "allergy"}, LATEX),
+        ({"name": "Latex", "kind": "allergy"}, LATEX._replace(name="Latex")),
+        (
+            {"code": "SNOMED:416098002", "kind": "allergy", "name": "Latex"},
+            LATEX._replace(name="Latex"),
+        ),
+    ],
+)
+def test_an_event_reads_alike_however_it_is_spelled(body, entry):
+    assert read(body).entries == read([body]).entries == [entry]
+
+
+def test_the_patient_may_be_a_number_in_the_message():
+    assert read({"code": "I50.9", "patient": 7}, key=None).entries[0].patient == "7"
+
+
+@pytest.mark.parametrize(
+    ("body", "key", "cause"),
+    [
+        ({"code": "V45.1"}, b"p1", "both ICD-9 and ICD-10"),
+        ({"code": 428.0}, b"p1", "code:"),
+        ({"name": "Jones"}, b"p1", "code:"),
+        ({"code": "I50.9", "time": 2020}, b"p1", "ISO 8601"),
+        ({"code": "I50.9", "time": "01/02/2020"}, b"p1", "ISO 8601"),
+        ({"code": "I50.9", "time": "0001-01-01"}, b"p1", "its year"),
+        ({"code": "I50.9", "kind": "Jones"}, b"p1", "kind:"),
+        ({"code": "I50.9", "patient": "Jones"}, b"p1", "differs"),
+        ({"code": "I50.9", "Jones": 1}, b"p1", "unknown field"),
+        ({"code": "I50.9", "version": 2}, b"p1", "version 1"),
+        ({"code": "I50.9"}, None, "Name the patient"),
+        ("Jones", b"p1", "JSON object"),
+    ],
+)
+def test_a_bad_event_is_refused_with_its_cause_and_none_of_its_content(body, key, cause):
+    decoded = read(body, key)
+    assert decoded.entries == []
+    assert cause in str(decoded.refusal)
+    assert "Jones" not in str(decoded.refusal)
+
+
+def test_every_kind_of_entry_travels_unchanged_and_in_order_within_the_size_limit():
+    many = [FAILURE._replace(time=None, visit=n, name="é" * 150) for n in range(2000)]
+    amendments = [Retraction(*FAILURE[:4]), Retraction(*LATEX[:3], None, True), Merge("p1", "old")]
+    entries = [Person("p1", "female", 1950), *amendments, LATEX._replace(time=None), *many]
+    messages = list(encode_entries([*entries, Person("p2")]))
+    assert max(len(value) for _, value in messages) <= MAX_BYTES
+    read_back = [e for each in messages for e in decode_entries(*each, ARRIVED).entries]
+    assert read_back == [*entries, Person("p2")]
+    assert list(map(type, read_back[:5])) == list(map(type, entries[:5]))
+
+
+FIELDS = st.sampled_from("type patient code system kind time visit name former sex".split())
+WORDS = st.sampled_from("retraction merge person allergy drug I50.9 icd9 9999-12-31 p1".split())
+VALUES = st.none() | st.booleans() | st.integers() | st.text(max_size=8) | WORDS | st.just([])
+
+
+@given(st.dictionaries(FIELDS, VALUES, max_size=4), st.none() | st.binary(max_size=3))
+def test_any_object_is_either_read_or_refused(body, key):
+    decoded = read(body, key)
+    assert len(decoded.entries) + (decoded.refusal is not None) == 1
