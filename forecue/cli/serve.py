@@ -1,3 +1,105 @@
+"""``forecue serve``: the instructor's console."""
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from forecue.cli.kafka import KafkaOption
+from forecue.cli.options import EngineOptions, SpeechOptions, grouped
+from forecue.cli.output import console
+
+if TYPE_CHECKING:
+    from forecue.console.access import ConsoleSettings
+    from forecue.console.context import Console
+    from forecue.settings import Settings
+
+BrowserFlag = Annotated[bool, typer.Option(help="Open the browser, if at a terminal.")]
+
 app = typer.Typer()
+
+
+@dataclass(frozen=True)
+class AddressOptions:
+    host: Annotated[
+        str | None,
+        typer.Option(help="Any other needs FORECUE_CONSOLE_PASSWORD.", show_default="127.0.0.1"),
+    ] = None
+    port: Annotated[int | None, typer.Option(min=0, max=65535, show_default="8765")] = None
+    url: Annotated[
+        str | None, typer.Option(help="Its address behind a proxy. This needs the password too.")
+    ] = None
+
+
+@app.command()
+@grouped
+def serve(
+    address: AddressOptions,
+    engine: EngineOptions,
+    speech: SpeechOptions,
+    kafka: KafkaOption = None,
+    browser: BrowserFlag = True,
+) -> None:
+    """Open the instructor's console: run sessions, debrief, grade, and look after the data."""
+    from forecue.console.access import ConsoleSettings
+    from forecue.replay.privacy import pruning_daily
+    from forecue.settings import Settings
+
+    settings = Settings(database=engine.database, kafka=kafka, device=speech.device)
+    if settings.kafka:
+        engine.refuse_models()
+    access = ConsoleSettings(
+        console_host=address.host, console_port=address.port, console_url=address.url
+    )
+    with served(settings, access, engine, speech) as (opened, url), pruning_daily(settings):
+        if opened.access.shared and url.startswith("http:"):
+            warning = (
+                "Without HTTPS, others on this network can read what it shows, and the password."
+            )
+            console(stderr=True).print(warning, soft_wrap=True)
+        show_until_stopped(url, browser=browser)
+
+
+@contextmanager
+def served(
+    settings: "Settings", access: "ConsoleSettings", engine: EngineOptions, speech: SpeechOptions
+) -> Iterator[tuple["Console", str]]:
+    """Yield the running console and its address."""
+    from forecue.cli.wiring import open_choices
+    from forecue.console.context import open_console
+    from forecue.console.server import listen_on, serving
+    from forecue.speech.recognizers import SpeechSettings
+
+    hearing = SpeechSettings(recognizer=speech.recognizer, speech_model=speech.speech_model)
+    with (
+        open_choices(engine) as choices,
+        open_console(settings, access, hearing, choices) as opened,
+        listen_on(access.console_host, access.console_port) as listener,
+        serving(opened, listener) as url,
+    ):
+        yield opened, url
+
+
+def at_a_terminal() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def show_until_stopped(url: str, *, browser: bool) -> None:
+    """Return on Ctrl-C, on SIGTERM, or when the terminal is closed."""
+    import time
+    import webbrowser
+    from threading import Thread
+
+    for name in {"SIGINT", "SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        if name != "SIGHUP" or signal.getsignal(signal.Signals[name]) != signal.SIG_IGN:  # nohup
+            signal.signal(signal.Signals[name], signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        console(stderr=True).print(f"The console is at {url}  (Ctrl-C stops it)", soft_wrap=True)
+        if browser and at_a_terminal():
+            Thread(target=webbrowser.open, args=(url,), daemon=True).start()  # which can block
+        while True:
+            time.sleep(3600)

@@ -16,6 +16,7 @@ from itsdangerous import BadData, URLSafeSerializer, URLSafeTimedSerializer
 from pydantic import Field, HttpUrl, SecretStr
 
 from forecue.errors import ForecueError
+from forecue.private_files import private_folder
 from forecue.settings import Environment
 
 SIGNED_IN_S = 12 * 3600
@@ -106,7 +107,8 @@ class Access:
 
     def display_link(self, session: str | None, room: str | None) -> str:
         """A room's link shows each of its sessions in turn, so that its screen can stay on."""
-        return "/display/" + self._links.dumps([None, room] if room else [session, None])
+        token = self._links.dumps([None, room] if room else [session, None])
+        return f"{self.origin or ''}/display/{token}"
 
     def displayed(self, token: str) -> tuple[str | None, str | None]:
         """Return the session or the room that a link is for, or neither if it is not ours."""
@@ -123,7 +125,7 @@ def _digest(password: str) -> bytes:
 
 def _key(path: Path) -> bytes:
     """Kept in a file, so that a restart signs nobody out."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    private_folder(path.parent)
     with os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+b") as file:
         if not (key := file.read()):
             file.write(key := secrets.token_hex(32).encode())

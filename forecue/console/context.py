@@ -1,14 +1,21 @@
 """What a route can ask for: the console's parts, and who is signed in."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
 from threading import Event
 from typing import Annotated
 
 from fastapi import Depends, Request
 
+from forecue.agents.opening import USUAL, Choices
 from forecue.agents.session import Models
-from forecue.console.access import Access, Instructor
+from forecue.console.access import Access, ConsoleSettings, Instructor
+from forecue.console.jobs import Jobs
+from forecue.console.rooms import Rooms
+from forecue.models.anticipator.packs import PackModels
 from forecue.settings import Settings
+from forecue.speech.recognizers import SpeechSettings
 from forecue.store.log import EventLog
 
 
@@ -18,7 +25,22 @@ class Console:
     log: EventLog
     models: Models
     access: Access
+    rooms: Rooms
+    jobs: Jobs = field(default_factory=Jobs)
     closing: Event = field(default_factory=Event)
+
+
+@contextmanager
+def open_console(
+    settings: Settings, access: ConsoleSettings, speech: SpeechSettings, choices: Choices = USUAL
+) -> Iterator[Console]:
+    """Sessions that are still running when the block ends are left open, to be resumed."""
+    guarded, models = Access(access, settings.home), choices.models or PackModels(settings.home)
+    with (
+        EventLog(settings.database_url) as log,
+        closing(Rooms(settings, speech, log, replace(choices, models=models))) as rooms,
+    ):
+        yield Console(settings, log, models, guarded, rooms)
 
 
 async def _console(request: Request) -> Console:

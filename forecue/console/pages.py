@@ -1,23 +1,15 @@
 """The replies that routes give: a page, a redirection or a problem."""
 
-from datetime import datetime
 from urllib.parse import quote, unquote, urlsplit
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
+from forecue.replay.debrief.wording import clock, when
+
 _NOTICE = "forecue_notice"
-_LONGEST_NOTICE = 300  # a cookie holds 4 kB
-
-
-def _clock(time_s: float) -> str:
-    return "{}:{:02}".format(*divmod(int(time_s), 60))
-
-
-def _when(moment: datetime) -> str:
-    local = moment.astimezone()
-    return f"{local.day} {local:%b %Y, %H:%M}"
+_LONGEST_NOTICE = 3500  # a cookie holds 4 kB
 
 
 def segment(name: str) -> str:
@@ -32,7 +24,7 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.filters |= {"clock": _clock, "when": _when, "segment": segment}
+templates.filters |= {"clock": clock, "when": when, "segment": segment}
 
 
 def page(request: Request, template: str, /, *, status: int = 200, **values: object) -> Response:
@@ -51,7 +43,7 @@ def redirect(path: str, notice: str | None = None) -> Response:
     """Send the browser on after a form. The next page shows the notice, once."""
     response = RedirectResponse(path, 303)
     if notice:
-        text = quote(notice[:_LONGEST_NOTICE])
+        text = quote(notice, safe="")[:_LONGEST_NOTICE]
         response.set_cookie(_NOTICE, text, max_age=30, httponly=True, samesite="strict")
     return response
 

@@ -1,9 +1,27 @@
 """The console's routers. ``guard`` keeps each of their paths for the instructor."""
 
-from forecue.console import cohorts, debriefs, grading, login, packs
+from forecue.console import (
+    cohorts,
+    data,
+    debriefs,
+    display,
+    grading,
+    live,
+    login,
+    packs,
+    progress,
+    sessions,
+    start,
+)
 
 ROUTERS = [
     login.router,
+    start.router,
+    progress.router,
+    live.router,
+    display.router,
+    sessions.router,
+    data.router,
     packs.router,
     cohorts.router,
     grading.router,

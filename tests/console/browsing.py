@@ -7,12 +7,11 @@ from pathlib import Path
 import httpx
 from playwright.sync_api import sync_playwright
 
-from forecue.console.access import Access, ConsoleSettings
-from forecue.console.context import Console
+from forecue.console.access import ConsoleSettings
+from forecue.console.context import Console, open_console
 from forecue.console.server import listen_on, serving
-from forecue.models.anticipator.packs import PackModels
 from forecue.settings import Settings
-from forecue.store.log import EventLog
+from forecue.speech.recognizers import SpeechSettings
 from tests.needs import program
 
 OFFLINE = [
@@ -35,11 +34,9 @@ class Served:
 
 @contextmanager
 def serve(port=0, **access):
-    settings = Settings()
-    with EventLog(settings.database_url) as log, listen_on("127.0.0.1", port) as listener:
+    opened = open_console(Settings(), ConsoleSettings(**access), SpeechSettings())
+    with opened as console, listen_on("127.0.0.1", port) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        models = PackModels(settings.home, lambda *_: None)
-        console = Console(settings, log, models, Access(ConsoleSettings(**access), settings.home))
         with serving(console, listener), httpx.Client(base_url=url, trust_env=False) as client:
             yield Served(url, console, client)
 

@@ -21,16 +21,34 @@ export function clock(seconds) {
 /** The server answered, and said no. Any other error of `post` means that it was not reached. */
 export class Refusal extends Error {}
 
-/** Post JSON and return the JSON reply. */
-export async function post(url, body = {}) {
-  const reply = await fetch(url, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", Accept: "application/json" },
-    body: JSON.stringify(body),
-  });
+async function ask(url, options = {}) {
+  const headers = { "Content-Type": "application/json", Accept: "application/json" };
+  const reply = await fetch(url, { ...options, headers });
   const answer = await reply.json();
-  if (!reply.ok) throw new Refusal(answer.error);
+  if (!reply.ok) throw Object.assign(new Refusal(answer.error), { status: reply.status });
   return answer;
+}
+
+/** Get, or post, JSON and return the JSON reply. */
+export const get = (url) => ask(url);
+export const post = (url, body = {}, signal = undefined) =>
+  ask(url, { method: "POST", body: JSON.stringify(body), signal });
+
+export const UNREACHED = "The console cannot be reached. Check that forecue is still running.";
+export const explain = (error) => (error instanceof Refusal ? error.message : UNREACHED);
+export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
+
+// Not randomUUID, which a page served over plain HTTP does not have.
+export const newKey = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => n.toString(16).padStart(2, "0")).join("");
+
+/** Open a dialog that removes itself when it closes. */
+export function modal(heading, ...children) {
+  const dialog = el("dialog", { "aria-label": heading, onclose: () => dialog.remove() },
+    el("div", { class: "stack" }, el("h2", {}, heading), ...children));
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
 }
 
 // <form data-confirm="Question?" data-detail="Consequence." data-verb="Erase"> asks before it posts.
@@ -39,13 +57,14 @@ document.addEventListener("submit", (event) => {
   if (!form.dataset.confirm) return;
   event.preventDefault();
   const { confirm, detail, verb } = form.dataset;
-  const dialog = el("dialog", { "aria-label": confirm, onclose: () => dialog.remove() },
-    el("div", { class: "stack" },
-      el("h2", {}, confirm),
-      el("p", { class: "muted" }, detail),
-      el("div", { class: "row actions" },
-        el("button", { onclick: () => dialog.close() }, "Cancel"),
-        el("button", { class: "primary bad", onclick: () => form.submit() }, verb))));
-  document.body.append(dialog);
-  dialog.showModal();
+  async function agree({ target }) {
+    target.disabled = true;
+    await form.ready?.();
+    form.submit();
+  }
+  const dialog = modal(confirm,
+    el("p", { class: "muted" }, detail),
+    el("div", { class: "row actions" },
+      el("button", { onclick: () => dialog.close() }, "Cancel"),
+      el("button", { class: "primary bad", onclick: agree }, verb)));
 });

@@ -1,0 +1,147 @@
+"""What the live pages are sent. What a mode hides is left out here, and never by the page."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from forecue.agents.board import standing
+from forecue.console.following import Glance
+from forecue.procedure.charts import Risk
+from forecue.procedure.events import SpeechHeard
+from forecue.procedure.patient import SHOCKABLE
+from forecue.procedure.scenario import Phase
+from forecue.procedure.state import Procedure
+from forecue.procedure.summary import Action, Advisory, Tick
+from forecue.procedure.values import Value
+
+DISPLAYED_ADVISORIES = 2
+LATEST_LINES = 200
+LATEST_DRUGS = 3
+
+_RHYTHMS = *SHOCKABLE, "asystole", "pea", "non_shockable", "organised_rhythm", "bradycardia"
+_PHASES: dict[Phase, str] = {
+    "pulse": "No arrest heard",
+    "arrest": "Cardiac arrest",
+    "shockable": "Arrest, shockable",
+    "non_shockable": "Arrest, not shockable",
+    "rosc": "Circulation is back",
+}
+
+
+class Rhythm(Value):
+    name: str
+    phase: str
+    in_arrest: bool
+
+
+class Stopwatch(Value):
+    label: str
+    note: str
+    since_s: float
+
+
+class Line(Action):
+    amount: str
+
+
+class Score(Value):
+    """A risk as the live page words it."""
+
+    text: str
+    synthetic: bool
+    reasons: tuple[tuple[str, float], ...]  # with each one's share of what raised it
+    cannot_score: str | None
+
+
+class Board(Value):
+    """The instructor's."""
+
+    rhythm: Rhythm
+    timers: tuple[Stopwatch, ...]
+    advice: tuple[Advisory, ...]
+    timeline: tuple[Line, ...]
+    checklist: tuple[Tick, ...]
+    transcript: tuple[SpeechHeard, ...]
+    patient: str | None
+    allergies: tuple[str, ...]
+    risk: Score | None
+
+
+class Prompt(Value):
+    kind: Literal["prepare", "due", "risk"]
+    text: str
+
+
+class Display(Value):
+    """The team's. It never names the scenario, which would give the diagnosis away."""
+
+    rhythm: Rhythm | None = None
+    timers: tuple[Stopwatch, ...] = ()
+    advice: tuple[Prompt, ...] = ()
+
+
+def board(glance: Glance) -> Board:
+    summary, state = glance.summary, glance.state
+    exam = summary.options.mode == "exam"
+    actions = [action for action in summary.actions if action.status in ("done", "ordered")]
+    return Board(
+        rhythm=rhythm(state),
+        timers=tuple(_timers(state)),
+        advice=() if exam else tuple(standing(summary)),
+        timeline=tuple(
+            Line(**dict(action), amount=str(action.dose or ""))
+            for action in actions[-LATEST_LINES:]
+        ),
+        checklist=summary.checklist,
+        transcript=summary.transcript[-LATEST_LINES:],
+        patient=summary.chart.patient if summary.chart else None,
+        allergies=summary.chart.allergies if summary.chart else (),
+        risk=_score(summary.risk) if summary.risk and not exam else None,
+    )
+
+
+def display(glance: Glance) -> Display:
+    """Outside coach mode it is empty, as a running timer prompts a team too."""
+    if glance.summary.options.mode != "coach":
+        return Display()
+    advice = standing(glance.summary)[:DISPLAYED_ADVISORIES]
+    return Display(
+        rhythm=rhythm(glance.state),
+        timers=tuple(_timers(glance.state)),
+        advice=tuple(Prompt(kind=each.kind, text=each.text) for each in advice),
+    )
+
+
+def rhythm(state: Procedure) -> Rhythm:
+    patient = state.patient
+    fact = patient.last(*_RHYTHMS)
+    # A rhythm says nothing of what follows the next arrest, or the next return of a pulse.
+    since = patient.arrest_began if patient.in_arrest else patient.arrest_ended
+    name = "ROSC" if patient.phase == "rosc" else "Not stated"
+    if fact and fact.position >= since and patient.has(fact.action.concept):
+        name = state.scenario.concept(fact.action.concept).label
+    return Rhythm(name=name, phase=_PHASES[patient.phase], in_arrest=patient.in_arrest)
+
+
+def _timers(state: Procedure) -> Iterator[Stopwatch]:
+    patient = state.patient
+    if patient.in_arrest:
+        began = state.history[patient.arrest_began]
+        latest = patient.last("shock", "rhythm_check")
+        since_s = max(began.time_s, latest.time_s if latest else 0)
+        shocks = patient.counts.get("shock", 0)
+        note = f"after shock {shocks}" if shocks else "no shock yet"
+        yield Stopwatch(label="CPR cycle", note=note, since_s=since_s)
+    dosed = {t.concept for t in state.scenario.treatments if t.dose and t.dose.amount}
+    given = [patient.done[name] for name in dosed if name in patient.done]
+    for doses in sorted(given, key=lambda doses: -doses[-1].position)[:LATEST_DRUGS]:
+        label = state.scenario.concept(doses[-1].action.concept).label
+        yield Stopwatch(label=label, note=f"since dose {len(doses)}", since_s=doses[-1].time_s)
+
+
+def _score(risk: Risk) -> Score:
+    return Score(
+        text=risk.model_copy(update={"synthetic": False}).text,  # the page labels it apart
+        synthetic=risk.synthetic,
+        reasons=tuple((each.name, each.rate) for each in risk.reasons if each.contribution > 0),
+        cannot_score=risk.cannot_score,
+    )

@@ -1,0 +1,72 @@
+"""The room display. Its link needs no login, so it leads to this view and to nothing else."""
+
+from contextlib import suppress
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from forecue.console.boards import Display, display
+from forecue.console.context import Console, Context
+from forecue.console.following import Glance, UnknownSessionError
+from forecue.console.pages import page
+from forecue.console.streaming import stream
+from forecue.console.vitals import vitals
+from forecue.store.database import DatabaseError
+from forecue.store.listings import Search, folded
+from forecue.store.tombstones import ErasedError
+
+_LATEST_SESSIONS = 200
+
+router = APIRouter(prefix="/display")
+
+
+@router.get("/{token}")
+def screen(request: Request, console: Context, token: str) -> Response:
+    _, room = _named_by(console, token)
+    return page(request, "display.html", room=room)
+
+
+@router.get("/{token}/events")
+def screen_events(request: Request, console: Context, token: str) -> Response:
+    session, room = _named_by(console, token)
+    shown, current = None, False
+
+    def view(beat: bool) -> dict[str, object]:
+        nonlocal session, shown, current
+        try:
+            if room and beat:
+                session = _open_in(console, room)
+            glance = _glance(console, session)
+        except DatabaseError:  # whose message is for the instructor
+            glance = None
+        if glance is None or glance.state.ended:
+            shown = None
+            return {"display": Display(), **({"beat": None} if beat else {})}
+        now = vitals(console.rooms, glance)
+        parts: dict[str, object] = {}
+        if glance.summary is not shown or now.current != current:
+            shown, current = glance.summary, now.current
+            parts["display"] = display(glance) if current else Display()
+        if beat:
+            parts["beat"] = now.model_dump(include={"clock_s", "current"})
+        return parts
+
+    return stream(request, console, view)
+
+
+def _named_by(console: Console, token: str) -> tuple[str | None, str | None]:
+    session, room = console.access.displayed(token)
+    if not (session or room):
+        raise HTTPException(404, "This link has expired. Ask the instructor for a new one.")
+    return session, room
+
+
+def _open_in(console: Console, room: str) -> str | None:
+    """Return the newest session that is open in a room."""
+    found = console.log.search(Search(ended=False, text=room), _LATEST_SESSIONS).listings
+    return next((each.session for each in found if folded(each.room or "") == folded(room)), None)
+
+
+def _glance(console: Console, session: str | None) -> Glance | None:
+    with suppress(ErasedError, UnknownSessionError):
+        return console.rooms.glance(session) if session else None
+    return None

@@ -1,0 +1,68 @@
+"""Slow work, done on a thread while a page shows how far it is."""
+
+import logging
+import traceback
+from collections.abc import Callable
+from threading import Event, Lock, Thread
+
+from forecue.errors import ForecueError
+
+_KEPT = 100
+_MOST_AT_ONCE = 8
+
+
+def explained(error: Exception) -> str:
+    """Return what to tell the user. The log gets no message, as one can quote what was said."""
+    if isinstance(error, ForecueError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"The system refused: {error.strerror}."
+    place = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger(__name__).error("%s%s", place, type(error).__name__)
+    return f"forecue met a fault of its own ({type(error).__name__}). Its terminal shows where."
+
+
+class Job:
+    def __init__(self) -> None:
+        self.stage = "Getting ready"
+        self.share: float | None = None
+        self.error: str | None = None
+        self.destination: str | None = None
+        self.notice: str | None = None
+        self.over = Event()
+
+    def begin(self, stage: str) -> None:
+        self.stage, self.share = stage, None
+
+    def report(self, done: float, total: float | None) -> None:
+        self.share = min(1, done / total) if total else None
+
+
+class Jobs:
+    def __init__(self) -> None:
+        self._jobs: dict[str, Job] = {}
+        self._lock = Lock()
+
+    def get(self, key: str) -> Job | None:
+        return self._jobs.get(key)
+
+    def run(self, key: str, work: Callable[[Job], str]) -> None:
+        """``work`` returns the page to go to. Sent twice, a form has one key, and one job."""
+        with self._lock:
+            if key in self._jobs:
+                return
+            if sum(not each.over.is_set() for each in self._jobs.values()) >= _MOST_AT_ONCE:
+                raise ForecueError("The console is busy. Try again when an upload has finished.")
+            job = self._jobs[key] = Job()
+            for old in [k for k, each in self._jobs.items() if each.over.is_set()][:-_KEPT]:
+                del self._jobs[old]
+        Thread(target=_work, args=(job, work), daemon=True).start()
+
+
+def _work(job: Job, work: Callable[[Job], str]) -> None:
+    try:
+        job.destination = work(job)
+    except Exception as error:
+        job.error = explained(error)
+    finally:
+        job.over.set()

@@ -1,0 +1,164 @@
+"""The instructor's pages of open sessions: all rooms at a glance, and one room in full."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Form, HTTPException, Request, Response
+from pydantic import Field
+
+from forecue.console.boards import board
+from forecue.console.context import Console, Context
+from forecue.console.following import Glance, UnknownSessionError
+from forecue.console.jobs import Job
+from forecue.console.pages import page, redirect, segment
+from forecue.console.progress import JobKey
+from forecue.console.streaming import stream
+from forecue.console.vitals import vitals
+from forecue.errors import ForecueError
+from forecue.procedure.events import ActionCorrected, Instruction
+from forecue.procedure.scenario import Scenario
+from forecue.procedure.values import Value
+from forecue.store.listings import Search
+from forecue.store.tombstones import ErasedError
+
+MOST_ROOMS = 60
+_OVERVIEW_S = 0.5
+
+router = APIRouter(prefix="/rooms")
+
+
+class Tap(Value):
+    id: str = Field(pattern=r"^[\w-]{1,64}$", description="Sent again, it has no effect.")
+    instruction: Annotated[Instruction, Field(discriminator="type")]
+
+
+class Pause(Value):
+    paused: bool
+
+
+@router.get("")
+def overview(request: Request) -> Response:
+    return page(request, "rooms.html")
+
+
+@router.get("/events")
+def overview_events(request: Request, console: Context) -> Response:
+    def view(_: bool) -> dict[str, object]:
+        found = console.log.search(Search(ended=False), MOST_ROOMS)
+        cards = list(_cards(console, [listing.session for listing in found.listings]))
+        return {"beat": {"rooms": cards, "total": found.total}}
+
+    return stream(request, console, view, _OVERVIEW_S)
+
+
+@router.get("/{session:path}/events")
+def room_events(request: Request, console: Context, session: str) -> Response:
+    shown = None
+
+    def view(beat: bool) -> dict[str, object]:
+        nonlocal shown
+        try:
+            glance = console.rooms.glance(session)
+        except (ErasedError, UnknownSessionError):
+            return {"gone": True}
+        parts: dict[str, object] = {"beat": vitals(console.rooms, glance)} if beat else {}
+        if glance.summary is not shown:
+            parts["board"], shown = board(glance), glance.summary
+        return parts
+
+    return stream(request, console, view)
+
+
+@router.post("/{session:path}/taps")
+def tap(console: Context, session: str, tap: Tap) -> None:
+    glance = _glance(console, session)
+    instruction = tap.instruction
+    if isinstance(instruction, ActionCorrected):
+        known = instruction.concept in glance.state.scenario.concepts
+        if not known and instruction.from_s is None:
+            raise ForecueError("This scenario has no such action.")
+    now_s = round(max(glance.state.clock_s, vitals(console.rooms, glance).clock_s), 3)
+    console.rooms.send(session, instruction.model_copy(update={"time_s": now_s}), f"tap-{tap.id}")
+
+
+@router.post("/{session:path}/pause")
+def pause(console: Context, session: str, wanted: Pause) -> None:
+    room = console.rooms.room(session)
+    if not (room and room.microphone):
+        raise ForecueError("This console does not have that room's microphone.")
+    if wanted.paused:
+        room.microphone.pause()
+    else:
+        room.microphone.resume()
+
+
+@router.post("/{session:path}/resume")
+def resume(
+    console: Context, session: str, key: JobKey, microphone: Annotated[str, Form()] = ""
+) -> None:
+    def work(job: Job) -> str:
+        if vitals(console.rooms, _glance(console, session)).status == "interrupted":
+            console.rooms.resume(session, microphone or None, job)
+        return f"/rooms/{segment(session)}"
+
+    console.jobs.run(key, work)
+
+
+@router.post("/{session:path}/end")
+def end(console: Context, session: str) -> Response:
+    if _glance(console, session).state.ended or console.rooms.end(session):
+        return redirect(f"/sessions/{segment(session)}")
+    return redirect(f"/rooms/{segment(session)}", "Ending. The debrief opens when all is stored.")
+
+
+@router.get("/{session:path}")
+def room(request: Request, console: Context, session: str) -> Response:
+    glance = _glance(console, session)
+    if glance.state.ended:
+        return redirect(f"/sessions/{segment(session)}")
+    scenario = glance.state.scenario
+    return page(
+        request,
+        "room.html",
+        summary=glance.summary,
+        scenario=scenario,
+        concepts=_by_use(scenario),
+        display=console.access.display_link(session, glance.summary.attendance.room),
+    )
+
+
+def _glance(console: Console, session: str) -> Glance:
+    try:
+        return console.rooms.glance(session, fresh=True)
+    except (ErasedError, UnknownSessionError) as error:
+        raise HTTPException(404, str(error)) from None
+
+
+def _by_use(scenario: Scenario) -> list[tuple[str, str, str | None]]:
+    """Return each concept's id, label and group. One without a group is found by searching."""
+    named = {name for _, name in scenario.references()}
+    groups = {"drug": "Drugs", "finding": "Findings"}
+    return [
+        (name, concept.label, groups.get(concept.kind, "Actions") if name in named else None)
+        for name, concept in sorted(scenario.concepts.items(), key=lambda c: c[1].label.casefold())
+    ]
+
+
+def _cards(console: Console, sessions: list[str]) -> Iterator[dict[str, object]]:
+    for session in sessions:
+        with suppress(ErasedError):
+            glance = console.rooms.glance(session)
+            summary, shown = glance.summary, board(glance)
+            yield {
+                "path": f"/rooms/{segment(session)}",
+                "scenario": glance.state.scenario.title,
+                "room": summary.attendance.room,
+                "learners": summary.attendance.learners,
+                "mode": summary.options.mode,
+                "rhythm": shown.rhythm,
+                "ticked": sum(tick.time_s is not None for tick in summary.checklist),
+                "items": len(summary.checklist),
+                "advice": shown.advice[:1],
+                "vitals": vitals(console.rooms, glance),
+            }

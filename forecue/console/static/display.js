@@ -1,0 +1,34 @@
+import { fill, follow, say, tick } from "./live.js";
+import { byId, clock, el } from "./page.js";
+
+const NOTHING = { rhythm: null, timers: [], advice: [] };
+const MOST_TIMERS = 2;
+let now = 0;
+
+function show({ rhythm, timers, advice }) {
+  byId("screen").classList.toggle("bare", !rhythm);
+  byId("rhythm").replaceChildren(...(rhythm ? [el("dt", {}, "Rhythm"), el("dd", {}, rhythm.name)] : []));
+  fill(byId("timers"), timers.slice(0, MOST_TIMERS), ({ label, since_s }) =>
+    el("div", {}, el("dt", {}, label), el("dd", { "data-since": since_s })));
+  fill(byId("advice"), advice, ({ kind, text }) => el("li", { class: kind }, text));
+  tick(now);
+}
+
+function blank(why) {
+  show(NOTHING);
+  say(byId("clock"), "");
+  say(byId("state"), why);
+}
+
+blank("Connecting");
+follow(`${location.pathname}/events`, {
+  display: show,
+  lost: () => blank("No connection. Reconnecting."),
+  beat(vitals) {
+    if (!vitals) return blank("No session is running.");
+    now = vitals.clock_s;
+    say(byId("clock"), clock(now));
+    say(byId("state"), vitals.current ? "" : "The room is not being heard.");
+    tick(now);
+  },
+});

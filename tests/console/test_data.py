@@ -1,0 +1,96 @@
+"""The list of sessions, erasure, health records and retention."""
+
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from forecue.agents.engine import Submission
+from forecue.agents.opening import open_engine
+from forecue.console.sessions import PER_PAGE
+from forecue.settings import Settings
+from forecue.store import patients
+from tests.console.browsing import MARKUP, faint_text
+from tests.console.rooms import open_room, press, request, say, store
+
+
+def test_sessions_are_paged_and_filtered(served, page):
+    store(request(scenario="anaphylaxis", learners=("Zoë",)), *[request()] * PER_PAGE)
+    rows = page.locator("tbody tr")
+    page.goto("/sessions")
+    expect(rows).to_have_count(PER_PAGE)
+    page.get_by_role("link", name="Older").click()
+    expect(rows).to_contain_text(["Zoë"])
+    page.get_by_label("Learner, room or title").fill("ZOË")
+    page.get_by_label("To", exact=True).fill(str(date.today()))
+    press(page, "Filter")
+    expect(page.locator(".heading")).to_contain_text("1 found")
+    page.get_by_label("Scenario").select_option("cardiac-arrest")
+    press(page, "Filter")
+    expect(page.locator("main")).to_contain_text("No session matches")
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        ("/sessions?page=9", 303),
+        ("/sessions?page=0", 400),
+        ("/sessions?until=9999-12-31", 400),
+        ("/sessions?text=%00%25'", 200),
+        ("/data?prefix=%00%25'", 200),
+        ("/rooms/%00", 404),
+        ("/jobs/0", 404),
+    ],
+)
+def test_an_odd_address_gets_a_plain_answer(served, path, status):
+    assert served.client.get(path).status_code == status
+
+
+def test_erasing_asks_first_and_takes_even_a_running_session_off_the_disk(served, page):
+    session = open_room(served, learners=("Learner Quince",))
+    say(served, session, "a quokka is in the room")
+    page.goto("/sessions")
+    page.get_by_role("button", name="Erase").click()
+    press(page, "Cancel")
+    assert len(served.console.log.sessions()) == 1
+    page.get_by_role("button", name="Erase").click()
+    press(page, "Erase for good")
+    expect(page.get_by_role("status")).to_contain_text("The session is erased.")
+    assert served.console.rooms.room(session) is None
+    for path in filter(lambda path: path.is_file(), served.console.settings.home.rglob("*")):
+        assert b"quokka" not in path.read_bytes()
+        assert b"Quince" not in path.read_bytes()
+    assert served.client.get(f"/rooms/{session}").status_code == 404
+
+
+def test_records_are_imported_offered_at_the_start_and_erased(served, page):
+    table = f"patient,time,code\n{MARKUP},2020-01-31,ICD10:I10\np2,2021-03-04,ICD10:E11.9\n"
+    page.goto("/data")
+    file = {"name": "events.csv", "mimeType": "text/csv", "buffer": table.encode()}
+    page.get_by_label("Files").set_input_files(file)
+    press(page, "Import")
+    expect(page.locator("main > .notice")).to_contain_text("New patients: 2. New entries: 2.")
+    expect(page.locator("tbody")).to_contain_text(MARKUP)
+    assert faint_text(page) == []
+    assert served.client.get("/start/patients?prefix=P").json() == ["p2"]
+    press(page, f"Erase patient {MARKUP}")
+    press(page, "Erase for good")
+    expect(page.get_by_role("status")).to_contain_text("record is erased")
+    assert patients.count(served.console.log.database) == 1
+
+
+def test_a_retention_period_erases_nothing_until_the_count_is_agreed_to(served, page):
+    with open_engine(Settings()) as engine:
+        engine.submit([Submission("old", request(), sent_at=datetime.now(UTC) - timedelta(40))])
+    [new] = store(request())
+    page.goto("/data")
+    page.get_by_label("Erase sessions after").fill("30")
+    press(page, "Save")
+    expect(page.get_by_role("heading")).to_have_text("Erase 1 session now?")
+    assert len(served.console.log.sessions()) == 2
+    press(page, "Erase 1 session")
+    expect(page.get_by_label("Erase sessions after")).to_have_value("30")
+    assert [each.session for each in served.console.log.sessions()] == [new]
+    page.get_by_label("Erase sessions after").fill("")
+    press(page, "Save")
+    expect(page.get_by_role("status")).to_contain_text("until you erase them")
