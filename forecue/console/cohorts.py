@@ -31,7 +31,8 @@ router = APIRouter()
 
 ROWS = 25
 ITEMS = 12
-_PATIENCE_S = 0.04  # what is not analysed by then is done after the page has gone out
+# The page waits for a day's new sessions. A longer backlog is analysed after it has gone out.
+_BACKLOG, _PATIENCE_S = 100, 2
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _analysing = Lock()
 
@@ -82,7 +83,9 @@ class Trend:
 @router.get("/cohorts")
 def show(request: Request, console: Context, choice: Annotated[Choice, Query()]) -> Response:
     deadline = time.monotonic() + _PATIENCE_S
-    waiting = catch_up(console.log, choice.search, lambda: time.monotonic() > deadline)
+    waiting = catch_up(
+        console.log, choice.search, lambda left: left > _BACKLOG or time.monotonic() > deadline
+    )
     cohort = cohorts.cohort_of(console.log, choice.search)
     period, trend = cohort.trend()
     learners = cohort.by_learner()
@@ -95,7 +98,7 @@ def show(request: Request, console: Context, choice: Annotated[Choice, Query()])
         cohort=cohort,
         waiting=waiting,
         scenarios=scenarios(console.log.database),
-        names=console.log.learners(),
+        names=sorted(learners, key=str.casefold),
         period=period,
         trends=_trends(period, trend),
         missed=[item for item in cohort.items() if item.not_heard or item.signed_0][:ITEMS],
@@ -134,7 +137,7 @@ def export(console: Context, choice: Annotated[Choice, Query()]) -> Response:
 def _analyse_the_rest(console: Console) -> None:
     if _analysing.acquire(blocking=False):
         try:
-            catch_up(console.log, Search(), console.closing.is_set)
+            catch_up(console.log, Search(), lambda _: console.closing.is_set())
         finally:
             _analysing.release()
 

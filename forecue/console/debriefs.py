@@ -2,7 +2,7 @@
 
 import re
 import time
-from pathlib import Path
+from math import ceil
 from typing import Annotated, Literal
 from uuid import uuid4
 
@@ -18,7 +18,7 @@ from forecue.procedure.events import ActionCorrected
 from forecue.procedure.summary import start_of
 from forecue.replay.debrief.analysis import Debrief, analyse
 from forecue.replay.debrief.export import STATIC, report
-from forecue.replay.debrief.page import body, facts
+from forecue.replay.debrief.page import body, facts, parts
 from forecue.replay.debrief.wording import capital, clock
 from forecue.store.tombstones import ErasedError
 
@@ -49,11 +49,6 @@ class NotEndedError(HTTPException):
         self.room = room
 
 
-def sound_of(console: Console, session: str) -> Path | None:
-    path = console.settings.audio_path(session)
-    return path if path.is_file() else None
-
-
 @router.get("/static/debrief.css")
 def style() -> Response:
     return Response((STATIC / "debrief.css").read_bytes(), media_type="text/css")
@@ -66,8 +61,8 @@ def player() -> Response:
 
 @router.get("/sessions/{session:path}/audio")
 def sound(console: Context, session: str) -> Response:
-    if path := sound_of(console, session):
-        return FileResponse(path, media_type="audio/wav")
+    if path := console.settings.saved_audio(session):
+        return FileResponse(path)
     raise HTTPException(404, "The sound of this session was not kept.")
 
 
@@ -76,7 +71,7 @@ def export(
     console: Context, session: str, view: View = "corrected", sound: bool = False
 ) -> Response:
     debrief = debrief_of(console, session, view)
-    html = report(debrief, sound_of(console, session) if sound else None)
+    html = report(debrief, console.settings.saved_audio(session) if sound else None)
     name = f"debrief-{debrief.scenario.id}-{debrief.summary.started_at.astimezone():%Y-%m-%d-%H%M}"
     return download(html.encode(errors="replace"), f"{name}.html", "text/html")
 
@@ -123,11 +118,12 @@ def show(request: Request, console: Context, session: str, view: View = "correct
         debrief = debrief_of(console, session, view)
     except NotEndedError as error:
         return redirect(error.room)
-    audible = sound_of(console, session) is not None
+    audible = console.settings.saved_audio(session) is not None
     labels = {name: capital(each.label) for name, each in debrief.scenario.concepts.items()}
     return page(
         request,
         "debrief.html",
+        parts=parts(),
         debrief=debrief,
         facts=facts(debrief),
         body=body(debrief, audible=audible, editable=view == "corrected"),
@@ -141,6 +137,6 @@ def _seconds(text: str, end_s: float) -> float:
     match = _TIME.fullmatch(text)
     if match is None:
         raise ForecueError("Write the time as minutes and seconds, such as 2:05.")
-    if (seconds := 60 * int(match[1]) + int(match[2])) > end_s:
+    if (seconds := 60 * int(match[1]) + int(match[2])) > ceil(end_s):
         raise ForecueError(f"The session ended at {clock(end_s)}. Choose a time before that.")
-    return seconds
+    return min(seconds, end_s)

@@ -1,13 +1,13 @@
 """The grading sheet. The blind one is built from the evidence alone, so it cannot leak a grade."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from forecue.console.context import Console, Context, SignedIn
-from forecue.console.debriefs import debrief_of, sound_of
+from forecue.console.debriefs import debrief_of
 from forecue.console.pages import page, redirect, segment
 from forecue.errors import ForecueError
 from forecue.procedure.values import Text
@@ -85,7 +85,7 @@ async def signature(
     )
 
 
-def _evidence(console: Console, debrief: Debrief) -> dict[str, object]:
+def _evidence(console: Console, debrief: Debrief) -> dict[str, Any]:
     summary = debrief.summary
     return {
         "parts": parts(),
@@ -98,5 +98,5 @@ def _evidence(console: Console, debrief: Debrief) -> dict[str, object]:
         ],
         "speech": summary.transcript,
         "deaf": debrief.case.deaf,
-        "audible": sound_of(console, summary.session) is not None,
+        "audible": console.settings.saved_audio(summary.session) is not None,
     }

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple, dataclass, fields
 from io import BytesIO
+from tempfile import TemporaryDirectory
 from typing import Literal, get_args
 
 from forecue.errors import ForecueError
@@ -95,7 +96,11 @@ def tables_of(log: EventLog, cohort: Cohort, *, pseudonymise: bool) -> Tables:
         for member in reversed(cohort.members)
         if member.session in details  # unless it was erased just now
     ]
-    return Tables(cohort, in_full, Pseudonyms.of(log) if pseudonymise else None)
+    if not pseudonymise:
+        return Tables(cohort, in_full, None)
+    names = Pseudonyms.of(log)
+    in_full.sort(key=lambda each: names.name("session", each[0].session))  # dates would tell too
+    return Tables(cohort, in_full, names)
 
 
 def workbook(tables: Tables) -> bytes:
@@ -103,8 +108,11 @@ def workbook(tables: Tables) -> bytes:
     from xlsxwriter import Workbook
 
     content = BytesIO()
-    # Left to itself, the library writes names to temporary files.
-    with Workbook(content, {"in_memory": True}) as book:
+    # Rows wait in a private folder, since ten thousand checklists would fill the memory.
+    with (
+        TemporaryDirectory() as folder,
+        Workbook(content, {"constant_memory": True, "tmpdir": folder}) as book,
+    ):
         bold = book.add_format({"bold": True, "bottom": 1})
         for name in get_args(TableName):
             sheet = book.add_worksheet(name.capitalize())

@@ -2,12 +2,12 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from statistics import fmean, median
-from typing import Literal
+from typing import Any, Literal
 
 from forecue.errors import ForecueError
 from forecue.replay.debrief.agreement import OTHER_RATERS, SAME_RATERS, Agreement, agreement
@@ -58,7 +58,8 @@ class Cohort:
 
     def trend(self) -> tuple[Period, dict[date, Figures]]:
         """Group the sessions by the local day, week or month in which each began."""
-        days = [started(member).date() for member in reversed(self.members)]
+        moments = (datetime.fromisoformat(member.started_at) for member in reversed(self.members))
+        days = [date.fromtimestamp(moment.timestamp()) for moment in moments]
         length = days[-1] - days[0] if days else timedelta()
         period: Period = "month"
         if length <= _LONGEST_BY_WEEK:
@@ -71,11 +72,14 @@ class Cohort:
 
     def by_learner(self) -> dict[str, list[Member]]:
         """Return each learner's sessions, the latest learner first, under their latest spelling."""
-        groups: dict[str, tuple[str, list[Member]]] = {}
-        for member in self.members:
-            for key, name in _names(member.learners):
-                groups.setdefault(key, (name, []))[1].append(member)
-        return dict(groups.values())
+        groups: dict[str, list[Member]] = defaultdict(list)
+        latest: dict[str, str] = {}
+        spelling = cache(lambda name: latest.setdefault(folded(name), name))
+        teams = _parsed([member.learners for member in self.members])
+        for member, team in zip(self.members, teams, strict=True):
+            for name in team:
+                groups[spelling(name)].append(member)
+        return dict(groups)
 
     def items(self) -> list[ItemCounts]:
         """Count each item, the most often unheard first. Versions of a pack share equal items."""
@@ -96,14 +100,20 @@ class Cohort:
                     _counts(outcomes[column], wanted[column], marks[column])
                 )
         items = [
-            ItemCounts(*key, **counts) for key, counts in totals.items() if counts["called_for"]
+            ItemCounts(scenario, text, **counts)
+            for (scenario, text), counts in totals.items()
+            if counts["called_for"]
         ]
-        return sorted(items, key=lambda i: (-i.not_heard / i.called_for, -i.not_heard, -i.signed_0))
+        return sorted(items, key=lambda i: (-i.not_heard, -i.signed_0, i.called_for))
 
     @cached_property
     def pairs(self) -> dict[str, tuple[Rating, Rating]]:
-        """The two grades of each session that has them. Each rater keeps to one side."""
-        return {member.session: _pair(member.pair) for member in self.members if member.pair}
+        """The two grades of each session that has them."""
+        paired = {member.session: member.pair for member in self.members if member.pair}
+        return {
+            session: (Rating(*first), Rating(*second))
+            for session, (first, second) in zip(paired, _parsed([*paired.values()]), strict=True)
+        }
 
     def agreement(self) -> Agreement:
         """On the overall grade. Raters who change between sessions call for the one-way form."""
@@ -159,7 +169,7 @@ def started(member: Member) -> datetime:
 
 
 def learners_of(member: Member) -> list[str]:
-    return [name for _, name in _names(member.learners)]
+    return list(json.loads(member.learners))
 
 
 def _counts(outcomes: str, of_graded: str, marks: str) -> dict[str, int]:
@@ -181,10 +191,7 @@ def _start_of(period: Period, day: date) -> date:
     return day - timedelta(days=day.weekday()) if period == "week" else day
 
 
-def _names(learners: str) -> list[tuple[str, str]]:
-    return [(folded(name), name) for name in json.loads(learners)]
-
-
-def _pair(pair: str) -> tuple[Rating, Rating]:
-    first, second = sorted(map(Rating._make, json.loads(pair)), key=lambda r: folded(r.rater))
-    return first, second
+def _parsed(documents: Sequence[str]) -> Iterator[Any]:
+    """One call for a hundred is several times faster than one for each."""
+    for first in range(0, len(documents), 100):
+        yield from json.loads(f"[{','.join(documents[first : first + 100])}]")

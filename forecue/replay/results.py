@@ -11,7 +11,7 @@ from forecue.replay.debrief.agreement import independent
 from forecue.replay.debrief.analysis import Debrief, analyse
 from forecue.replay.debrief.checklist import Outcome
 from forecue.store import results
-from forecue.store.listings import Search
+from forecue.store.listings import Search, folded
 from forecue.store.log import EventLog
 from forecue.store.results import Result
 from forecue.store.rows import DamagedError
@@ -51,13 +51,16 @@ class Detail(Value):
     grades: tuple[Grade, ...]
 
 
-def catch_up(log: EventLog, search: Search, stop: Callable[[], bool] = lambda: False) -> int:
-    """Analyse the sessions that need it, newest first. Return how many ``stop`` left undone."""
+def catch_up(log: EventLog, search: Search, stop: Callable[[int], bool] = lambda _: False) -> int:
+    """Analyse the sessions that need it, newest first, and return how many are left.
+
+    ``stop`` is told that number as it falls.
+    """
     waiting = results.outdated(log.database, search, ANALYSIS)[::-1]
-    while waiting and not stop():
+    while waiting and not stop(len(waiting)):
         rows: list[Result] = []
         texts: dict[str, Sequence[str]] = {}
-        while waiting and len(rows) < _BATCH and not (rows and stop()):
+        while waiting and len(rows) < _BATCH and not (rows and stop(len(waiting))):
             rows += _analysed(log, waiting.pop(), texts)
         results.save(log.database, rows, texts)
     return len(waiting)
@@ -85,6 +88,7 @@ def result_of(debrief: Debrief, length: int) -> Result:
     # A blind grade checks the first rater's, and stands for the session only until there is one.
     counted = min(grades, key=lambda grade: grade.blind, default=None)
     pair = [Rating(grade.rater, grade.overall) for grade in independent(debrief.signed)[:2]]
+    pair.sort(key=lambda rating: folded(rating.rater))  # so that each keeps to one column
     detail = Detail(
         duration_s=debrief.case.end_s,
         adrenaline_s=_time_to(debrief, "adrenaline"),

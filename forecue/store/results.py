@@ -6,6 +6,7 @@ both still hold. So no writer of the log needs to know of this table, and it can
 
 import json
 from collections.abc import Collection, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -74,10 +75,11 @@ class Member(NamedTuple):
 def outdated(database: Database, search: Search, analysis: str) -> list[str]:
     """List the ended sessions that have no current result, newest first."""
     joined = _ended().outerjoin(results, _is_current(analysis))
-    query = sa.select(listings.c.session).select_from(joined).where(results.c.session.is_(None))
-    query = query.where(*search.conditions()).order_by(listings.c.started_at.desc())
+    query = sa.select(listings.c.started_at, listings.c.session).select_from(joined)
+    query = query.where(results.c.session.is_(None), *search.conditions())
     with database.reading() as connection:
-        return list(connection.scalars(query))
+        # Sorted here: an ORDER BY makes SQLite walk every listing by its index of dates.
+        return [session for _, session in sorted(connection.execute(query), reverse=True)]
 
 
 def members(database: Database, search: Search, analysis: str) -> list[Member]:
@@ -87,8 +89,10 @@ def members(database: Database, search: Search, analysis: str) -> list[Member]:
     )
     query = sa.select(*columns).select_from(_ended().join(results, _is_current(analysis)))
     with database.reading() as connection:
-        found = map(Member._make, connection.execute(query.where(*search.conditions())).all())
-    return sorted(found, key=lambda member: (member.started_at, member.session), reverse=True)
+        # In parts: ten thousand rows held beside their members cost a full garbage collection.
+        parts = connection.execute(query.where(*search.conditions())).partitions(200)
+        found = [Member._make(row) for part in parts for row in part]
+    return sorted(found, key=attrgetter("started_at"), reverse=True)
 
 
 def scenarios(database: Database) -> list[str]:

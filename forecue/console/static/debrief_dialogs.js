@@ -19,7 +19,7 @@ function correct({ correct: name, from: fromS, status, label }) {
   // A confirmation must not come before its order, so that time is rounded up.
   const timeS = listed ? (moves ? Number(fromS) : Math.ceil(fromS)) : playedS;
   at.value = listed || timeS ? clock(timeS) : "";
-  byId("correction-title").textContent = listed ? `Correct: ${label}` : "Add an action";
+  byId("correction-title").textContent = listed ? label : "Add an action";
   byId("apply").value = moves ? "move" : "add";
   byId("apply").textContent = moves ? "Move" : listed ? "It was done" : "Add";
   byId("remove").hidden = !listed;

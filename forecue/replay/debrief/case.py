@@ -7,6 +7,7 @@ from functools import cached_property, reduce
 from itertools import groupby, pairwise
 from typing import Literal
 
+from forecue.errors import ForecueError
 from forecue.procedure.events import (
     ActionRecorded,
     ActionRetracted,
@@ -16,6 +17,7 @@ from forecue.procedure.events import (
     SessionEnded,
     SessionStarted,
 )
+from forecue.procedure.packs import load_bundled
 from forecue.procedure.patient import Patient
 from forecue.procedure.scenario import ARREST, Phase, Scenario
 from forecue.procedure.state import Procedure, begin, evolve
@@ -112,6 +114,7 @@ class Case:
 
 
 def case_of(started: SessionStarted, events: Sequence[AnyEvent], *, as_heard: bool) -> Case:
+    started = started.model_copy(update={"scenario": _with_conditions(started.scenario)})
     lines = [e for e in events if isinstance(e, ActionRecorded | ActionRetracted | ChartRead)]
     if as_heard:
         lines = [line for line in lines if not _is_correction(line)]
@@ -129,6 +132,20 @@ def case_of(started: SessionStarted, events: Sequence[AnyEvent], *, as_heard: bo
         (e for e in events if isinstance(e, MicrophoneChanged)), key=lambda e: e.time_s
     )
     return Case(states, last.history, list(_deafness(changes, end_s)), end_s)
+
+
+def _with_conditions(scenario: Scenario) -> Scenario:
+    """A bundled pack that was pinned before items said when they are expected takes today's."""
+    said = (i.optional or i.during or i.after or i.unless for i in scenario.checklist)
+    if not scenario.bundled or any(said):
+        return scenario
+    try:
+        today = load_bundled(scenario.id, scenario.guideline).checklist
+    except ForecueError:
+        return scenario
+    same = {(item.concept, item.nth, item.text): item for item in today}
+    checklist = tuple(same.get((i.concept, i.nth, i.text), i) for i in scenario.checklist)
+    return scenario.model_copy(update={"checklist": checklist})
 
 
 def _is_correction(event: AnyEvent) -> bool:

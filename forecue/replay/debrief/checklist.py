@@ -11,7 +11,7 @@ from forecue.procedure.summary import Action, Tick
 from forecue.replay.debrief.calls import Call
 from forecue.replay.debrief.case import Case
 from forecue.replay.debrief.findings import Finding
-from forecue.replay.debrief.wording import PHASES, capital, clock
+from forecue.replay.debrief.wording import PHASES, clock
 
 Score = Literal[0, 1, 2]
 # "flagged": heard, but late, out of order or in another dose. "ordered": never confirmed.
@@ -103,9 +103,7 @@ def _excuse(case: Case, item: Item) -> str | None:
     """Return why the case did not call for an item that no timer kept waiting."""
     scenario = case.scenario
     if instead := case.instead_of(item.concept, item.nth):
-        return (
-            f"{capital(case.label(instead.action.concept))} was heard at {clock(instead.time_s)}."
-        )
+        return f"In its place: {case.label(instead.action.concept)}, at {clock(instead.time_s)}."
     treatments = [t for t in scenario.treatments if t.concept == item.concept]
     is_drug = scenario.concept(item.concept).kind == "drug"
     # A pack that says nothing of an item may still say when its drug or its shock is given.

@@ -1,4 +1,4 @@
-"""Steps that were heard out of order, or in a dose that the checklist does not allow."""
+"""Steps that were heard out of order, against their indication, or in another dose."""
 
 import re
 from collections import Counter
@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Literal
 
+from forecue.procedure.patient import SHOCKABLE
 from forecue.procedure.safety import SHOCKS_BEFORE_ADRENALINE
-from forecue.procedure.scenario import Item, Stage
+from forecue.procedure.scenario import Ban, Item, Stage
 from forecue.procedure.values import Dose
 from forecue.replay.debrief.case import Act, Case
 
@@ -16,25 +17,29 @@ _MILLIGRAMS = {"g": 1000, "mg": 1, "micrograms": 0.001}
 _AMOUNT = re.compile(r"(?<![\d.,])(\d+(?:\.\d+)?)(?:-(\d+(?:\.\d+)?))? (g|mg|micrograms)\b(?!/)")
 _ROUTE = re.compile(r"\b(IV|IO|IM)\b")
 _ADJUNCTS = "steroid", "antihistamine", "salbutamol"
+_SHOCKS_BEFORE_AMIODARONE = {1: 3, 2: 5}  # by its dose
 _LOOK_BACK_S = 600  # five cycles of CPR, the longest that a step waits for another
 
 
 @dataclass(frozen=True, slots=True)
 class Departure:
-    kind: Literal["order", "dose"]
+    kind: Literal["order", "indication", "dose"]
     act: Act
     why: str
 
 
 def departures(case: Case) -> list[Departure]:
-    acts = (act for acts in case.acts.values() for act in acts)
-    found = [Departure("order", act, why) for act in acts if (why := _too_early(case, act))]
-    for item in case.scenario.checklist:
-        act = case.act(item.concept, item.nth)
-        if act and _misdosed(case, item, act):
-            why = f"Heard as {act.action.dose}, where the checklist says “{item.text}”."
+    found = []
+    for act in (act for acts in case.acts.values() for act in acts):
+        # What would justify a step may have gone unheard.
+        if not case.was_deaf(act.time_s - _LOOK_BACK_S, act.time_s):
+            if why := _too_early(case, act):
+                found.append(Departure("order", act, why))
+            if why := _not_indicated(case, act):
+                found.append(Departure("indication", act, why))
+        if why := _wrong_dose(case, act):
             found.append(Departure("dose", act, why))
-    # A bundled course only shapes the model: its guideline's order is in the rules above.
+    # A bundled course only shapes the model: its guideline's order is in the rules here.
     if not case.scenario.bundled:
         found += _off_course(case)
     return sorted(found, key=lambda departure: departure.act.time_s)
@@ -42,37 +47,64 @@ def departures(case: Case) -> list[Departure]:
 
 def _too_early(case: Case, act: Act) -> str | None:
     name, patient, scenario = act.action.concept, act.before, case.scenario
-    if case.was_deaf(act.time_s - _LOOK_BACK_S, act.time_s):
-        return None  # what comes first may have gone unheard
-    shocks, first = patient.counts.get("shock", 0), not case.dosed_in_arrest_before(act)
-    needed = SHOCKS_BEFORE_ADRENALINE[scenario.guideline] if name == "adrenaline" else 3
-    if name == "amiodarone" and patient.counts.get(name) == 1:  # its second dose
-        first, needed = True, 5
-    waits = name in ("adrenaline", "amiodarone") and first and patient.phase == "shockable"
-    if waits and shocks < needed:
+    shocks, needed = patient.counts.get("shock", 0), 0
+    if name == "adrenaline" and not case.dosed_in_arrest_before(act):
+        needed = SHOCKS_BEFORE_ADRENALINE[scenario.guideline]
+    elif name == "amiodarone":
+        needed = _SHOCKS_BEFORE_AMIODARONE.get(act.nth, 0)
+        if patient.arrest_ended:  # in recurrent VF, the earlier arrest's shocks count too
+            shocks = max(shocks, len(patient.done.get("shock", ())))
+    if patient.phase == "shockable" and shocks < needed:
         return f"It follows shock {needed}, and {shocks or 'none'} had been heard."
-    if name in ("shock", "amiodarone") and patient.phase == "non_shockable":
-        return "The last rhythm heard was not shockable."
-    if name in ("atropine", "pacing") and patient.phase in ("shockable", "non_shockable"):
-        return "It has no routine place in cardiac arrest."
     anaphylaxis = scenario.diagnosis == "anaphylaxis" or patient.has("anaphylaxis")
     if name in _ADJUNCTS and anaphylaxis and "adrenaline" not in patient.done:
         return "Adrenaline comes first in anaphylaxis, and none had been heard."
     unaided = not {"bag_mask", "rescue_breaths", "intubation"} & patient.done.keys()
     if name == "naloxone" and act.nth == 1 and unaided and patient.has("apnoea", "slow_breathing"):
         return "Ventilation comes first, and none had been heard."
-    for ban in (ban for ban in scenario.never if ban.concept == name):
-        found = ban.finding is None or patient.has(ban.finding)
-        if found and patient.phase in ban.during and ban.before not in patient.done:
-            return f"The pack says: {ban.why}."
+    return next((f"The pack says: {ban.why}." for ban in _broken(case, act) if ban.before), None)
+
+
+def _not_indicated(case: Case, act: Act) -> str | None:
+    name, patient, known = act.action.concept, act.before, case.states[0]
+    if name in known.allergies | known.charted_allergies:
+        return "The patient is allergic to it."
+    if name in ("shock", "amiodarone") and patient.phase == "non_shockable":
+        return "The last rhythm heard was not shockable."
+    if name == "shock" and not patient.in_arrest:
+        rhythm, pulse = patient.last(*SHOCKABLE), patient.last("rosc", "bradycardia")
+        if pulse and (rhythm is None or rhythm.position < pulse.position):
+            return "The patient was last heard to have a pulse, and no shockable rhythm."
+    if name in ("atropine", "pacing") and patient.phase in ("shockable", "non_shockable"):
+        return "It has no routine place in cardiac arrest."
+    if name == "atropine" and patient.has("transplant"):
+        return "It is avoided after a heart transplant."
+    bans = (ban for ban in _broken(case, act) if not ban.before)
+    return next((f"The pack says: {ban.why}." for ban in bans), None)
+
+
+def _broken(case: Case, act: Act) -> Iterator[Ban]:
+    patient = act.before
+    for ban in case.scenario.never:
+        holds = patient.phase in ban.during and (not ban.finding or patient.has(ban.finding))
+        if ban.concept == act.action.concept and holds and ban.before not in patient.done:
+            yield ban
+
+
+def _wrong_dose(case: Case, act: Act) -> str | None:
+    name, dose = act.action.concept, act.action.dose
+    if dose is None:
+        return None
+    if name == "adrenaline" and not act.before.in_arrest and (_in_milligrams(dose) or 0) >= 1:
+        return f"Heard as {dose} outside an arrest. 1 mg is the dose for cardiac arrest."
+    for item in case.scenario.checklist:
+        if (item.concept, item.nth) == (name, act.nth) and _misdosed(case, item, act, dose):
+            return f"Heard as {dose}, where the checklist says “{item.text}”."
     return None
 
 
-def _misdosed(case: Case, item: Item, act: Act) -> bool:
+def _misdosed(case: Case, item: Item, act: Act, dose: Dose) -> bool:
     """The item's own words give the range. A part of the dose that went unspoken is not wrong."""
-    dose = act.action.dose
-    if dose is None:
-        return False
     own = (t for t in case.scenario.treatments if t.concept == item.concept)
     if any(t.dose and act.before.phase in t.during and _agrees(dose, t.dose) for t in own):
         return False

@@ -14,7 +14,7 @@ from forecue.replay.debrief.analysis import Debrief, analyse
 from forecue.replay.debrief.page import body, facts, templates
 
 STATIC = files("forecue.replay.debrief") / "static"
-_MP3_RATE, _MP3_BITS_PER_S = 16_000, 32_000  # 20 MB an hour in the file, where WAV takes 150
+_MP3_BITS_PER_S = 32_000  # 20 MB an hour in the file, where WAV takes 150
 
 
 def write_report(
@@ -50,14 +50,15 @@ def _as_mp3(path: Path) -> bytes:
     import av  # slow to import, and needed only for sound
 
     from forecue.speech.audio import read_audio
+    from forecue.speech.samples import RATE
 
     encoded = BytesIO()
     with av.open(encoded, "w", format="mp3") as container:
-        stream = container.add_stream("libmp3lame", rate=_MP3_RATE, layout="mono")
+        stream = container.add_stream("libmp3lame", rate=RATE, layout="mono")
         stream.bit_rate = _MP3_BITS_PER_S
-        for samples in read_audio(path):
+        for samples in filter(len, read_audio(path)):  # the encoder fails on an empty block
             frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
-            frame.sample_rate = _MP3_RATE
+            frame.sample_rate = RATE
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
     return encoded.getvalue()

@@ -11,7 +11,7 @@ from forecue.replay.debrief.departures import departures
 from forecue.replay.debrief.measures import Measure
 from forecue.replay.debrief.wording import capital, clock
 
-Kind = Literal["late", "early", "order", "dose", "not_heard", "ordered"]
+Kind = Literal["late", "early", "order", "indication", "dose", "not_heard", "ordered"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,8 +41,10 @@ class Measure:
 def first_times(case: Case, late: Sequence[Call]) -> list[Measure]:
     measures = list(_first_doses(case, late))
     for number, arrest in enumerate(case.arrests, 1):
-        measures += _of_arrest(case, arrest, f", arrest {number}" if number > 1 else "", late)
-    return sorted(measures, key=lambda measure: measure.from_s)
+        measures += _of_arrest(
+            case, arrest, f", arrest\N{NO-BREAK SPACE}{number}" if number > 1 else "", late
+        )
+    return sorted(measures, key=lambda measure: measure.from_s + (measure.seconds or 0))
 
 
 def _of_arrest(

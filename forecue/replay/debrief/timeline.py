@@ -14,6 +14,12 @@ from forecue.replay.lead_times import prompts_of
 MOST_LANES = 9
 _MOST_TICKS = 10
 _TICK_STEPS_S = 10, 30, 60, 120, 300, 600, 1200, 1800, 3600, 3 * 3600, 24 * 3600
+# The safety rules whose names alone would mislead.
+_RULES = {
+    "shock_needs_shockable_rhythm": "A shock needs a shockable rhythm, checked after a full cycle",
+    "nothing_is_due_twice": "It was already ordered, or the microphone was deaf",
+    "nothing_the_patient_reacts_to": "The patient is allergic to it",
+}
 
 Kind = Literal["done", "finding", "ordered", "prepare", "due", "rhythm", "deaf"]
 
@@ -102,7 +108,8 @@ def withheld(debrief: Debrief) -> list[Withheld]:
 
 
 def _worded(rule: str) -> str:
-    return capital(rule if rule.startswith("pack:") else rule.replace("_", " "))
+    plain = rule if rule.startswith("pack:") else rule.replace("_", " ")
+    return _RULES.get(rule, capital(plain))
 
 
 def _moments(debrief: Debrief) -> Iterator[Moment]:
@@ -112,7 +119,7 @@ def _moments(debrief: Debrief) -> Iterator[Moment]:
         text = capital(f"{action.label} {action.dose or ''}".strip())
         kind: Kind = "finding" if finding else "ordered" if action.status == "ordered" else "done"
         if action.status == "negated" and finding:
-            text = f"{text}: stated to be absent"
+            text = f"Ruled out: {action.label}"
         elif action.status != "done" and kind != "ordered":
             continue
         yield Moment(kind, action.time_s, text, action.evidence, None, action.concept, action)

@@ -16,6 +16,7 @@ BADGES = {
     "late": ("Late", "bad"),
     "early": ("Too soon", "bad"),
     "order": ("Out of order", "bad"),
+    "indication": ("Check the indication", "bad"),
     "dose": ("Check the dose", "bad"),
     "unknown": ("Not judged", ""),
     "heard": ("Heard", "good"),

@@ -1,0 +1,1 @@
+from tests.store.databases import log, url  # noqa: F401
