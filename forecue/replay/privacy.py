@@ -1,6 +1,7 @@
 """Erasing sessions and patients from the store and the data folder, on request or by age."""
 
 import logging
+import shutil
 import threading
 import time
 from collections.abc import Collection, Iterator
@@ -135,27 +136,30 @@ def _check_period(days: int) -> None:
 
 def _remove_sound(log: EventLog, settings: Settings) -> None:
     """Remove the sound of every session ever erased, and the uploads that a crash left behind."""
-    kept = {path: unquote(path.stem) for path in _files(settings.audio_folder)}
+    kept = {path: unquote(path.stem) for path in _entries(settings.audio_folder)}
     with log.database.reading() as connection:
         erased = tombstones.erased_sessions(connection, set(kept.values()))
-    for path in _files(settings.upload_folder):
-        with suppress(FileNotFoundError):  # its upload has just ended
-            if path.stat().st_mtime < time.time() - DAY_S:
-                _remove(path)
     for path, session in kept.items():
-        if session in erased:
+        if session in erased and not path.is_dir():
             _remove(path)
+    for path in _entries(settings.upload_folder):
+        with suppress(FileNotFoundError):  # its upload has just ended
+            if path.lstat().st_mtime < time.time() - DAY_S:
+                _remove(path)
 
 
-def _files(folder: Path) -> list[Path]:
-    return [path for path in folder.iterdir() if not path.is_dir()] if folder.is_dir() else []
+def _entries(folder: Path) -> list[Path]:
+    return list(folder.iterdir()) if folder.is_dir() else []
 
 
 def _remove(path: Path) -> None:
     try:
-        path.unlink(missing_ok=True)
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
     except OSError as error:
-        cause = f"this sound is due for erasure, and cannot be removed ({error.strerror})."
+        cause = f"this is due for erasure, and cannot be removed ({error.strerror})."
         raise FileError(path, f"{cause} Put that right, and run `forecue prune`.") from None
 
 

@@ -202,7 +202,8 @@ def test_prune_finishes_an_erasure_that_was_interrupted(record, settings, monkey
     record("a")
     settings.upload_folder.mkdir()
     for name, age_s in ("zebra", 2 * privacy.DAY_S), ("arriving", 60):
-        (settings.upload_folder / name).write_text(name)
+        (settings.upload_folder / name).mkdir()
+        (settings.upload_folder / name / "room.vtt").write_text(name)
         os.utime(settings.upload_folder / name, (time.time() - age_s,) * 2)
     with monkeypatch.context() as patch:
         patch.setattr(privacy, "_remove_sound", interrupt)
