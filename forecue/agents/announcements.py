@@ -4,9 +4,12 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from forecue.agents.session import Announced, Session
-from forecue.procedure.events import SessionEnded, SessionStarted
+from forecue.procedure.events import ChartRead, SessionEnded, SessionStarted
 from forecue.store.rows import Record
-from forecue.streams.outputs import Output, SessionOpened
+from forecue.streams.outputs import Output, Published, SessionOpened
+
+MAX_NAMED_ALLERGIES = 200
+MAX_NAME = 200
 
 
 def announce(session: Session, records: Sequence[Record], at: datetime) -> Iterator[Output]:
@@ -23,5 +26,16 @@ def announce(session: Session, records: Sequence[Record], at: datetime) -> Itera
             number=number,
             mode=session.state.options.mode,
             at=at,
-            event=SessionOpened.of(event) if isinstance(event, SessionStarted) else event,
+            event=_published(event),
         )
+
+
+def _published(event: Announced) -> Published:
+    if isinstance(event, SessionStarted):
+        return SessionOpened.of(event)
+    if isinstance(event, ChartRead) and event.chart:
+        # An output too large for Kafka would stay in the outbox, and hold up all the others.
+        names = tuple(name[:MAX_NAME] for name in event.chart.allergies[:MAX_NAMED_ALLERGIES])
+        chart = event.chart.model_copy(update={"allergies": names})
+        return event.model_copy(update={"chart": chart})
+    return event

@@ -20,6 +20,7 @@ def create_app(cluster: Cluster, group: str, timeout_s: float) -> AppT:
     """Return an application whose partitions move on after ``timeout_s`` without a heartbeat."""
     return _App(
         f"{cluster.kafka_prefix}.{group}",
+        env={},  # or BROKER_URL, APP_VERSION and the like would outrank what is given here
         broker=[f"kafka://{server}" for server in cluster.servers],
         broker_credentials=_credentials(cluster),
         broker_client_id="forecue-worker",

@@ -32,8 +32,8 @@ log = logging.getLogger(__name__)
 class UnknownPatientError(ForecueError):
     def __init__(self, patient: str) -> None:
         super().__init__(
-            f"No record of the patient {patient!r} is stored. `forecue ehr list` shows the ids, "
-            f"`forecue ehr import` adds records, and `--patient {DEMO_PATIENT}` needs none."
+            f"No record of the patient {patient!r} is stored. Import it first "
+            f"(`forecue ehr import`), or use the synthetic patient `{DEMO_PATIENT}`."
         )
 
 

@@ -28,13 +28,8 @@ class Feed(Protocol):
     events: list[AnyEvent]  # all so far, for ``summarise``
     trouble: str | None  # why advice is not coming, while it is not
 
-    def exchange(
-        self, messages: Iterable[StartRequested | Input] = (), *, id: str | None = None
-    ) -> list[AnyEvent]:
-        """Send messages, and return the events that are new. Call it often, with none too.
-
-        An ``id`` names a single message, which has no effect when it is sent again.
-        """
+    def exchange(self, messages: Iterable[StartRequested | Input] = ()) -> list[AnyEvent]:
+        """Send messages, and return the events that are new. Call it often, with none too."""
 
     def finish(self) -> list[AnyEvent]:
         """Having sent the end, wait for it to be stored, and return the last events."""
@@ -58,11 +53,9 @@ class EngineFeed:
         self._ended = self._scored = False
         self._keep(past)
 
-    def exchange(
-        self, messages: Iterable[StartRequested | Input] = (), *, id: str | None = None
-    ) -> list[AnyEvent]:
+    def exchange(self, messages: Iterable[StartRequested | Input] = ()) -> list[AnyEvent]:
         known = len(self.events)
-        self._waiting += (Submission(self.session, each, id or uuid4().hex) for each in messages)
+        self._waiting += (Submission(self.session, each, uuid4().hex) for each in messages)
         try:
             self._store()
             if time.monotonic() - self._looked_s >= LOOK_S:

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
-from threading import Lock
 from typing import Protocol
 
 from forecue.agents.feeds import Feed
-from forecue.errors import ForecueError
 from forecue.procedure.events import (
     AnyEvent,
     ClockTicked,
     Computed,
     Input,
-    Instruction,
     MicrophoneChanged,
     SessionEnded,
     SpeechHeard,
@@ -47,28 +44,18 @@ def resumed_at(events: Sequence[AnyEvent]) -> float:
 
 
 class LiveSession:
-    """One thread runs it. Any other may call ``instruct``, and copy ``events``."""
+    """One thread runs it. Corrections that others store or publish come back from the feed."""
 
     def __init__(self, listener: Ear, feed: Feed) -> None:
         self.listener, self.feed = listener, feed
         self.events: list[AnyEvent] = []  # those that a summary reads
         self.ended = False  # here, or by another process
         self._ticked_s = 0.0
-        self._instructions: list[tuple[Instruction, str | None]] = []
-        self._ending = False
-        self._lock = Lock()
         self._keep(feed.events)
 
     @property
     def now_s(self) -> float:
         return round(self.listener.now_s, 3)
-
-    def instruct(self, instruction: Instruction, id: str | None = None) -> None:
-        """Queue a correction or an answer. The next ``step`` returns what follows from it."""
-        with self._lock:
-            if self._ending:
-                raise ForecueError("The session has ended, so it takes no more instructions.")
-            self._instructions.append((instruction, id))
 
     def begin(self, start: StartRequested | None) -> list[AnyEvent]:
         """Start the session or, with no ``start``, log that it is being heard again."""
@@ -82,7 +69,7 @@ class LiveSession:
     def step(self, timeout_s: float) -> list[AnyEvent]:
         """Wait a moment for the room, and return the events that came of it."""
         heard = list(self._inputs(self.listener.poll(timeout_s)))
-        return self._keep([*self.feed.exchange(heard), *self._instructed()])
+        return self._keep(self.feed.exchange(heard))
 
     def end(self) -> list[AnyEvent]:
         events = self._stop()
@@ -98,13 +85,7 @@ class LiveSession:
 
     def _stop(self) -> list[AnyEvent]:
         heard = list(self._inputs(self.listener.stop()))
-        events = self.feed.exchange([] if self.ended else heard)
-        return self._keep([*events, *self._instructed(ending=True)])
-
-    def _instructed(self, *, ending: bool = False) -> list[AnyEvent]:
-        with self._lock:
-            taken, self._instructions, self._ending = self._instructions, [], ending
-        return [event for each, id_ in taken for event in self.feed.exchange([each], id=id_)]
+        return self._keep(self.feed.exchange([] if self.ended else heard))
 
     def _inputs(self, heard: Iterable[Heard]) -> Iterator[Input]:
         for item in heard:

@@ -125,14 +125,19 @@ class Cluster(Environment):
                 others = (count for name, count in counts.items() if name != ehr)
                 self._create(admin, missing, max(others, default=self.kafka_partitions))
                 counts = _partition_counts(admin, names)
-        counts.pop(ehr, None)
+        has_ehr = counts.pop(ehr, 0)
+        if not counts and not has_ehr:
+            raise BrokerError(
+                f"Kafka lets this client neither see nor create the topics {self.kafka_prefix}.*. "
+                "Check its rights on the broker."
+            )
         if len(set(counts.values())) > 1:
             found = ", ".join(f"{name} has {count}" for name, count in sorted(counts.items()))
             raise BrokerError(
                 f"The topics need equal numbers of partitions, but {found}. "
                 "Add partitions with `kafka-topics.sh --alter`."
             )
-        return counts[names[0]]
+        return max(counts.values(), default=has_ehr)
 
     def unbounded_topics(self) -> list[str]:
         """Return the topics from which age deletes nothing, as far as this client may know."""
@@ -149,8 +154,9 @@ class Cluster(Environment):
             fault = for_code(topic["error_code"])
             if fault in (NoError, TopicAlreadyExistsError):
                 there.append(topic["name"])
-            # A room's display has no rights on health records, and so cannot see their topic.
-            elif (fault, topic["name"]) != (TopicAuthorizationFailedError, self.topic("ehr")):
+            elif (
+                fault is not TopicAuthorizationFailedError
+            ):  # Kafka hides what a client may not use
                 raise fault(topic["error_message"])
         if there:
             admin.wait_for_topics(there)

@@ -1,11 +1,12 @@
 """Sends sessions' inputs and patients' records to Kafka."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Self
 from uuid import uuid4
 
 from kafka import KafkaProducer
-from kafka.errors import KafkaError
+from kafka.errors import KafkaError, KafkaTimeoutError
 
 from forecue.procedure.events import Input, StartRequested
 from forecue.records.events import Entry
@@ -14,6 +15,14 @@ from forecue.streams.health import encode_entries
 from forecue.streams.inputs import Envelope, check_session, encode
 
 DELIVERY_S = 60  # outlasts a broker's restart
+QUEUED_BYTES = 4 << 20  # kafka-python queues without limit, and times a message from its queueing
+
+
+class _Producer(KafkaProducer):  # type: ignore[misc]
+    def flush(self, timeout: float | None = None) -> None:
+        """Let ``close`` go on in an outage: it calls this, and would stop at the error."""
+        with suppress(KafkaTimeoutError):
+            super().flush(timeout)
 
 
 class Publisher:
@@ -28,9 +37,10 @@ class Publisher:
         self._failure: KafkaError | None = None
         self._cluster.ensure_topics()
         with self._cluster.explained():
-            self._producer = KafkaProducer(
+            self._producer = _Producer(
                 **self._cluster.client_options(),
                 acks="all",
+                allow_auto_create_topics=False,  # it would have the broker's retention
                 enable_idempotence=True,
                 delivery_timeout_ms=DELIVERY_S * 1000,
                 metrics_enabled=False,
@@ -68,13 +78,17 @@ class Publisher:
 
     def send_records(self, entries: Iterable[Entry]) -> None:
         """Queue entries of any patients' records. Sent again, they have no effect."""
+        queued = 0
         for key, value in encode_entries(entries):
             self._queue(self._cluster.topic("ehr"), key, value)
+            if (queued := queued + len(value)) >= QUEUED_BYTES:
+                self.flush()
+                queued = 0
 
     def flush(self) -> None:
         """Wait until Kafka has every message, or raise ``BrokerError``."""
         with self._cluster.explained():
-            self._producer.flush(timeout=DELIVERY_S + 1)
+            KafkaProducer.flush(self._producer, timeout=DELIVERY_S + 1)
             self._raise_failure()
 
     def _queue(self, topic: str, key: bytes, value: bytes) -> None:

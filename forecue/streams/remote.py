@@ -62,16 +62,12 @@ class RemoteSession:
         self._clients.__exit__(kind, error, None)
 
     def exchange(
-        self,
-        messages: Iterable[StartRequested | Input] = (),
-        *,
-        id: str | None = None,
-        timeout_s: float = 0,
+        self, messages: Iterable[StartRequested | Input] = (), *, timeout_s: float = 0
     ) -> list[AnyEvent]:
         """Send messages, and return the events that are new. Raises if the start is refused."""
         known = len(self.events)
         for message in messages:
-            self._send(message, id)
+            self._send(message)
         for output in self._subscriber.poll(timeout_s):
             if isinstance(output, Rejected):
                 self._refused(output)
@@ -112,8 +108,8 @@ class RemoteSession:
                 deadline = time.monotonic() + wait_s
         return done()
 
-    def _send(self, message: StartRequested | Input, id_: str | None) -> None:
-        self._publisher.send(self.session, message, id=id_)
+    def _send(self, message: StartRequested | Input) -> None:
+        self._publisher.send(self.session, message)
         if isinstance(message, StartRequested):
             self._asked_s = time.monotonic()
         elif not isinstance(message, AsLogged):  # the others come back as outputs

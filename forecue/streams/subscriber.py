@@ -40,6 +40,7 @@ class Subscriber:
         with self._cluster.explained():
             self._consumer = KafkaConsumer(
                 **self._cluster.client_options(),
+                allow_auto_create_topics=False,
                 auto_offset_reset="earliest",
                 enable_auto_commit=False,
                 fetch_max_wait_ms=_STEP_MS,

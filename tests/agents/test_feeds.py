@@ -2,6 +2,7 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -23,6 +24,7 @@ from forecue.procedure.summary import summarise
 from forecue.replay.sessions import stored_summary, verify
 from forecue.settings import Settings
 from forecue.store.log import EventLog
+from forecue.streams import Publisher
 from tests.agents.recordings import models
 from tests.agents.workers import until
 
@@ -53,8 +55,17 @@ def silent_listener():
     return SimpleNamespace(now_s=20, poll=lambda wait_s: time.sleep(wait_s) or [], stop=list)
 
 
-def test_another_thread_s_corrections_and_answers_reach_the_log_once(settings, start, log):
-    with open_feed(settings, start) as feed, ThreadPoolExecutor(4) as threads:
+def tap(settings, log, session, instruction, id_):
+    """Send an instruction from outside the session, as the console does."""
+    if settings.kafka:
+        with Publisher() as publisher:
+            publisher.send(session, instruction, id=id_)
+    else:
+        Engine(log, models()).submit_until_stored([Submission(session, instruction, id_)])
+
+
+def test_corrections_and_answers_from_elsewhere_reach_a_live_session_once(settings, start, log):
+    with open_feed(settings, start) as feed, ThreadPoolExecutor(2) as threads:
         feed.exchange([start, *VF])
         session = LiveSession(silent_listener(), feed)
 
@@ -68,10 +79,11 @@ def test_another_thread_s_corrections_and_answers_reach_the_log_once(settings, s
         )
         moved = ActionCorrected(time_s=12, concept="shock", from_s=8, to_s=6)
         for number, instruction in enumerate([answer, SHOCK, moved]):
-            list(threads.map(session.instruct, [instruction] * 2, [f"tap-{number}"] * 2))
+            send = partial(tap, settings, log, feed.session, instruction)
+            list(threads.map(send, [f"tap-{number}"] * 2))
+        tap(settings, log, feed.session, SessionEnded(time_s=15), "end")
+        until(lambda: session.step(0.01) and session.ended)
         session.end()
-        with pytest.raises(ForecueError, match="has ended"):
-            session.instruct(SHOCK)
     summary = summarise(feed.session, session.events)
     assert summary == stored_summary(log, feed.session)
     assert summary.attendance == start.attendance
@@ -93,6 +105,15 @@ def test_a_resumed_feed_has_what_came_before_and_an_ended_one_is_refused(setting
         resume_feed(settings, first.session, start.scenario),
     ):
         pass
+
+
+def test_a_session_that_is_left_is_paused_and_stays_open(start, log):
+    with open_feed(Settings(), start) as feed:
+        session = LiveSession(silent_listener(), feed)
+        session.begin(start)
+        session.leave()
+    summary = stored_summary(log, feed.session)
+    assert (summary.ended, [each.state for each in summary.microphone]) == (False, ["paused"])
 
 
 def test_an_embedded_feed_takes_in_what_another_process_writes(start, log):

@@ -19,7 +19,7 @@ from forecue.settings import Settings
 from forecue.store import live_rooms, outbox, patients
 from forecue.store.database import ConflictError
 from forecue.store.live_rooms import Room
-from forecue.streams.inputs import Envelope, encode
+from forecue.streams.inputs import MAX_BYTES, Envelope, encode
 from tests.agents.patients import ALLERGY, DIABETES, THREE_SHOCKS, counting, of_type
 from tests.agents.recordings import comparable, models, recordings
 from tests.agents.workers import until
@@ -212,6 +212,14 @@ def test_the_next_worker_withdraws_advice_in_a_silent_room_for_a_new_allergy(cha
     closed = of_type([o.event for o in outputs], "advisory_closed", concept="amiodarone")
     assert {event.time_s for event in closed} == {360, 370}
     assert successor.follow_records([3], at(372)).outputs == []
+
+
+def test_no_chart_is_too_large_to_publish_and_no_allergy_is_lost_to_that(charted, log):
+    others = [ALLERGY._replace(code=f"ALLERGY:{n}", name=f"{n:04}" * 500) for n in range(300)]
+    patients.add(log.database, [ALLERGY, *others])
+    [_, (_, output)] = charted.accept(delivered("a", START | {"patient": "p1"})).outputs
+    assert len(output.model_dump_json()) < MAX_BYTES
+    assert "amiodarone" in output.event.allergies
 
 
 def test_a_start_waits_a_while_for_its_patient_s_record(charted, log, monkeypatch):

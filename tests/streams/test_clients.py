@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 import time
@@ -14,6 +15,7 @@ from forecue.streams.inputs import decode
 from forecue.streams.remote import RemoteSession, paced
 from tests.agents.recordings import recordings
 from tests.agents.workers import gather, read_raw, send_raw
+from tests.streams.broker import shared_broker
 from tests.streams.test_inputs import INPUTS
 from tests.streams.test_outputs import CLOSED, output
 
@@ -37,7 +39,10 @@ def test_a_session_s_messages_go_to_one_partition_in_order_each_with_an_id(clust
     records = read_raw(cluster, "transcripts")
     *timed, untimed = received = [decode(record.key, record.value) for record in records]
     assert ([each.message for each in timed], untimed.untimed) == (INPUTS, True)
-    assert (len({r.partition for r in records}), len({each.id for each in received})) == (1, 6)
+    assert (len({r.partition for r in records}), len({each.id for each in received})) == (
+        1,
+        len(INPUTS) + 1,
+    )
 
 
 def test_topics_are_created_with_a_finite_retention(cluster):
@@ -46,6 +51,31 @@ def test_topics_are_created_with_a_finite_retention(cluster):
     with closing(KafkaAdminClient(**cluster.client_options())) as admin:
         configs = admin.describe_configs([ConfigResource("topic", name)])["topic"][name]
     assert configs["retention.ms"]["value"] == str(72 * 3600 * 1000)
+
+
+def test_topics_that_someone_made_to_keep_everything_are_named(cluster):
+    configs = {"ehr": {"retention.ms": "-1"}, "actions": {"cleanup.policy": "compact"}}
+    topics = {cluster.topic(n): {"num_partitions": 2, "configs": c} for n, c in configs.items()}
+    with closing(KafkaAdminClient(**cluster.client_options())) as admin:
+        admin.create_topics(topics, wait_for_metadata=True)
+    cluster.ensure_topics()
+    assert cluster.unbounded_topics() == sorted(topics)
+
+
+def test_leaving_a_publisher_during_an_outage_keeps_the_error_that_ended_it(cluster):
+    broker = shared_broker()._process
+
+    def interrupted():
+        with Publisher(cluster) as publisher:
+            broker.send_signal(signal.SIGSTOP)
+            publisher.send("a", INPUTS[0])
+            raise KeyboardInterrupt
+
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            interrupted()
+    finally:
+        broker.send_signal(signal.SIGCONT)
 
 
 def test_missing_topics_match_those_that_exist_and_a_mismatch_is_refused(cluster):

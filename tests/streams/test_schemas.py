@@ -1,5 +1,6 @@
 import json
 import re
+from datetime import UTC, datetime
 from typing import get_args
 
 import pytest
@@ -7,6 +8,7 @@ from jsonschema import Draft202012Validator
 
 from forecue.procedure.events import AnyEvent, StartRequested
 from forecue.procedure.packs import load_bundled
+from forecue.streams.health import decode_entries
 from forecue.streams.inputs import TYPES, Code, Envelope, encode
 from forecue.streams.schemas import schemas
 from tests.needs import ROOT
@@ -41,7 +43,10 @@ def test_the_messages_shown_in_the_docs_are_valid(page):
     assert shown
     for body in map(json.loads, shown):
         assert len(matching(body)) == 1, body
-        assert matching(body) in (["output"], ["rejected"]) or read(body, b"room-1")
+        if matching(body) == ["ehr"]:
+            assert decode_entries(b"p-17", json.dumps(body).encode(), datetime.now(UTC)).entries
+        else:
+            assert matching(body) in (["output"], ["rejected"]) or read(body, b"room-1")
 
 
 def test_the_catalogue_names_every_message_event_and_rejection():
