@@ -5,11 +5,13 @@ from playwright.sync_api import expect
 
 from forecue.procedure.events import SpeechHeard
 from forecue.replay.debrief.grading import Sheet, sign
-from forecue.replay.sessions import stored_summary
+from forecue.replay.sessions import stored_summary, verify
 from forecue.speech.recording import Recording
-from tests.console.browsing import MARKUP, faint_text
+from tests.agents.workers import start_worker  # noqa: F401
+from tests.console.browsing import MARKUP, faint_text, serve
 from tests.procedure.room import Room
 from tests.replay.debrief.cases import VF, ended, grade, played, store
+from tests.streams.broker import cluster  # noqa: F401
 
 TABLET = {"width": 768, "height": 1024}
 
@@ -211,3 +213,14 @@ def test_a_long_backlog_is_named_and_analysed_after_the_page_has_gone(served, lo
 def test_odd_choices_of_a_cohort_get_a_page(served, log, query, status):
     for path in ("/cohorts", "/cohorts/export"):
         assert served.client.get(f"{path}?{query}").status_code == status
+
+
+def test_through_kafka_a_graded_session_shows_its_correction_at_once(start_worker):  # noqa: F811
+    worker = start_worker()
+    with serve() as served:
+        grade(served.console.log, store(served.console.log, "s", played(VF)), "Rater 1")
+        worker.serving()
+        form = {"concept": "call_help", "at": "0:20"}
+        reply = served.client.post("/sessions/s/corrections", data=form, follow_redirects=True)
+        assert "The timeline is corrected." in reply.text
+        assert verify(served.console.log, "s").rederived

@@ -1,7 +1,7 @@
 """The debrief of one session, worked out from its log alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from forecue.errors import ForecueError
 from forecue.procedure.events import ActionCorrected, AnyEvent, SessionGraded
@@ -49,6 +49,7 @@ def analyse(session: str, events: Sequence[AnyEvent], *, as_heard: bool = False)
     firsts, between = first_times(case, calls), intervals(case)
     orders = [action for action in summary.actions if action.status == "ordered"]
     found = findings(case, calls, [*firsts, *between], orders)
+    firsts = [_upheld(measure, found) for measure in firsts]
     reviews = checklist.review(case, summary.checklist, orders, calls, found)
     missed = [each.title.lower() for each in firsts if each.verdict in ("late", "not_heard")]
     return Debrief(
@@ -63,3 +64,11 @@ def analyse(session: str, events: Sequence[AnyEvent], *, as_heard: bool = False)
         overall=checklist.overall(reviews, missed),
         signed=[event for event in events if isinstance(event, SessionGraded)],
     )
+
+
+def _upheld(measure: Measure, found: Sequence[Finding]) -> Measure:
+    """A dose that was ordered in time may have gone in unheard, so it is not called late."""
+    step = "late", measure.concept, measure.act.nth if measure.act else None
+    if measure.verdict == "late" and all((f.kind, f.concept, f.nth) != step for f in found):
+        return replace(measure, verdict="unknown")
+    return measure

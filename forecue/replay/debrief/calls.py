@@ -14,7 +14,8 @@ from forecue.procedure.scenario import Scenario
 from forecue.procedure.state import Procedure
 from forecue.replay.debrief.case import Case
 
-# A step is late once it has been due for a minute or, if longer, for a quarter of its timer.
+# A step is late once it has been due for a minute or, if longer, for a quarter of its timer,
+# and then for the time that it takes to prepare.
 LATE_S = 60
 LATE_SHARE = 0.25
 
@@ -31,13 +32,17 @@ class Call:
     until_s: float = inf
     done_s: float | None = None
 
+    @property
+    def grace_s(self) -> float:
+        return self.late_s - self.due_s
+
 
 def overdue(case: Case) -> list[Call]:
     """Return the steps that were heard late or not at all, in the order that they fell due."""
     calls: dict[tuple[str, int], Call] = {}
     for call, expired in sorted(_calls(case), key=lambda each: each[0].due_s):
         act = case.act(call.concept, call.nth)
-        waited = expired or call.until_s > call.late_s
+        waited = expired or call.until_s - call.due_s > LATE_S
         # A routine step that went unheard is not answered by the next cycle's.
         if act and (act.time_s <= call.until_s + LATE_S or (waited and call.nth == 1)):
             if act.time_s > call.late_s:
@@ -61,7 +66,7 @@ def _calls(case: Case) -> Iterator[tuple[Call, bool]]:
                 yield replace(standing.pop(name), until_s=time_s), time_s > state.clock_s
         for name, cue in wanted.items():
             timer_s = time_s - cue.trigger.time_s if cue.trigger else 0
-            late_s = time_s + max(LATE_S, LATE_SHARE * timer_s)
+            late_s = time_s + max(LATE_S, LATE_SHARE * timer_s) + (cue.treatment.preparation_s or 0)
             standing.setdefault(name, Call(name, _next(state, name), cue.why, time_s, late_s))
     for call in standing.values():
         yield replace(call, until_s=case.end_s), False

@@ -108,9 +108,10 @@ def _misdosed(case: Case, item: Item, act: Act, dose: Dose) -> bool:
     own = (t for t in case.scenario.treatments if t.concept == item.concept)
     if any(t.dose and act.before.phase in t.during and _agrees(dose, t.dose) for t in own):
         return False
-    allowed, route = _routes(item.text), _routes(dose.route or "")
-    if allowed and route and not allowed & route:
-        return True
+    allowed = _routes(item.text)
+    if allowed and dose.route and not allowed & _routes(dose.route):
+        # Another route has another dose, as nasal naloxone does. Only adrenaline's is a danger.
+        return item.concept == "adrenaline"
     amount, given = _AMOUNT.search(item.text), _in_milligrams(dose)
     if amount is None or given is None:
         return False

@@ -8,7 +8,7 @@ from typing import Literal
 
 from forecue.procedure.safety import DRUG_INTERVAL_S, IM_INTERVAL_S, SHOCKS_BEFORE_ADRENALINE
 from forecue.procedure.scenario import Phase
-from forecue.replay.debrief.calls import LATE_S, Call
+from forecue.replay.debrief.calls import Call
 from forecue.replay.debrief.case import Act, Case, Span
 from forecue.replay.debrief.wording import capital, clock
 
@@ -84,7 +84,7 @@ def _of_arrest(
     call = next((c for c in calls if dose is None or c.nth == dose.nth), None)
     if dose or call:
         shocks = SHOCKS_BEFORE_ADRENALINE[case.scenario.guideline]
-        verdict = _verdict(case, call.due_s, dose, LATE_S) if call else "met"
+        verdict = _verdict(case, call.due_s, dose, call.grace_s) if call else "met"
         if dose and dose.before.phase == "arrest":
             verdict = "unknown"
         elif dose and dose.before.counts.get("shock", 0) < shocks:
@@ -127,14 +127,14 @@ def _first_doses(case: Case, late: Sequence[Call]) -> Iterator[Measure]:
         call = next((call for call in late if (call.concept, call.nth) == (drug, 1)), None)
         if sign and not sign.before.in_arrest and (sign.time_s <= act.time_s if act else call):
             given = act.action.concept if act else drug
-            verdict = _verdict(case, call.due_s, act, LATE_S) if call else "met"
+            verdict = _verdict(case, call.due_s, act, call.grace_s) if call else "met"
             yield Measure(
                 given,
                 f"Time to {case.label(given)}" + (" with a pulse" if case.arrests else ""),
                 f"the first sign ({case.label(sign.action.concept)})",
                 sign.time_s,
                 act,
-                f"within {clock(LATE_S)} of falling due" if given == drug else "not set",
+                "the pack's timer" if given == drug else "not set",
                 verdict if given == drug else "unknown",
                 by_timer=True,
             )

@@ -170,6 +170,20 @@ def test_a_dose_is_held_to_the_words_of_its_item(guideline, dose, kinds):
     assert found(analyse("", ended(room).events), "adrenaline") == kinds
 
 
+def test_naloxone_by_the_nose_is_not_held_to_the_dose_for_a_vein():
+    dose = Dose(amount=4, unit="mg", route="nasal")
+    room = Room("opioid-overdose").report("naloxone", 10, dose=dose)
+    assert found(analyse("", ended(room).events), "naloxone") == []
+
+
+@pytest.mark.parametrize(
+    ("steps", "verdict"),
+    [("140 glucose", "met"), ("160 glucose", "late"), ("20 ?glucose, 400 glucose", "unknown")],
+)
+def test_a_drug_has_the_time_to_prepare_it_and_an_order_leaves_room_for_doubt(steps, verdict):
+    assert times(debriefed(f"0 hypoglycaemia, {steps}", "hypoglycaemia"))["glucose"][1] == verdict
+
+
 def test_a_correction_after_the_end_changes_the_verdict_but_not_what_was_heard():
     room = played("0 vf, 200 shock")
     room.apply(ActionCorrected(time_s=210, concept="shock", from_s=200, to_s=30))
