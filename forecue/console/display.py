@@ -1,5 +1,6 @@
 """The room display. Its link needs no login, so it leads to this view and to nothing else."""
 
+import time
 from contextlib import suppress
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -15,6 +16,7 @@ from forecue.store.listings import Search, folded
 from forecue.store.tombstones import ErasedError
 
 _LATEST_SESSIONS = 200
+_NEXT_SESSION_S = 1
 
 router = APIRouter(prefix="/display")
 
@@ -28,13 +30,13 @@ def screen(request: Request, console: Context, token: str) -> Response:
 @router.get("/{token}/events")
 def screen_events(request: Request, console: Context, token: str) -> Response:
     session, room = _named_by(console, token)
-    shown, current = None, False
+    shown, current, looked_at = None, False, 0.0
 
     def view(beat: bool) -> dict[str, object]:
-        nonlocal session, shown, current
+        nonlocal session, shown, current, looked_at
         try:
-            if room and beat:
-                session = _open_in(console, room)
+            if room and time.monotonic() - looked_at >= _NEXT_SESSION_S:
+                session, looked_at = _open_in(console, room), time.monotonic()
             glance = _glance(console, session)
         except DatabaseError:  # whose message is for the instructor
             glance = None

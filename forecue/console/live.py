@@ -5,8 +5,9 @@ from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
-from pydantic import Field
+from pydantic import BaseModel, Field
 
+from forecue.agents.session import SessionFullError
 from forecue.console.boards import board
 from forecue.console.context import Console, Context
 from forecue.console.following import Glance, UnknownSessionError
@@ -18,7 +19,7 @@ from forecue.console.vitals import vitals
 from forecue.errors import ForecueError
 from forecue.procedure.events import ActionCorrected, Instruction
 from forecue.procedure.scenario import Scenario
-from forecue.procedure.values import Value
+from forecue.procedure.values import MAX_SESSION_S
 from forecue.store.listings import Search
 from forecue.store.tombstones import ErasedError
 
@@ -28,12 +29,12 @@ _OVERVIEW_S = 0.5
 router = APIRouter(prefix="/rooms")
 
 
-class Tap(Value):
+class Tap(BaseModel):
     id: str = Field(pattern=r"^[\w-]{1,64}$", description="Sent again, it has no effect.")
     instruction: Annotated[Instruction, Field(discriminator="type")]
 
 
-class Pause(Value):
+class Pause(BaseModel):
     paused: bool
 
 
@@ -79,7 +80,13 @@ def tap(console: Context, session: str, tap: Tap) -> None:
         if not known and instruction.from_s is None:
             raise ForecueError("This scenario has no such action.")
     now_s = round(max(glance.state.clock_s, vitals(console.rooms, glance).clock_s), 3)
-    console.rooms.send(session, instruction.model_copy(update={"time_s": now_s}), f"tap-{tap.id}")
+    timed = instruction.model_copy(update={"time_s": min(now_s, MAX_SESSION_S)})
+    try:
+        console.rooms.send(session, timed, f"tap-{tap.id}")
+    except (ErasedError, SessionFullError):
+        raise
+    except ForecueError as error:  # the database or the broker: the page keeps the tap, and retries
+        raise HTTPException(503, str(error)) from None
 
 
 @router.post("/{session:path}/pause")

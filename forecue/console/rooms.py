@@ -78,8 +78,12 @@ class Rooms:
     def start(self, start: StartRequested, source: Source, job: Job) -> str:
         with ExitStack() as parts:
             feed = parts.enter_context(self.feed(start, job))
-            live = self._listen(parts, feed, source, start.attendance.consent, job)
-            live.begin(start)
+            try:
+                live = self._listen(parts, feed, source, start.attendance.consent, job)
+                live.begin(start)
+            except BaseException:  # no session will refer to its sound, so none could erase it
+                self._settings.audio_path(feed.session).unlink(missing_ok=True)
+                raise
             room = self._run(live, parts)
         try:
             self.await_start(feed, job)
@@ -182,6 +186,7 @@ class Rooms:
         session = live.feed.session
         private_folder(self._mark(session).parent)
         self._mark(session).touch(0o600)
+        parts.callback(lambda: live.ended and self._mark(session).unlink(missing_ok=True))
         with self._lock:
             self._rooms = {id_: room for id_, room in self._rooms.items() if self.room(id_)}
             room = self._rooms[session] = Room(live, parts.pop_all())

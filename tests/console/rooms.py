@@ -9,7 +9,7 @@ from forecue.procedure.packs import load_bundled
 from forecue.replay.sessions import replay, stored_summary
 from forecue.settings import Settings
 
-ARREST = "No pulse. Starting chest compressions. That's VF."
+ARREST = "Starting chest compressions. That's VF."
 
 
 def request(mode="coach", scenario="cardiac-arrest", title="", patient=None, **attendance):

@@ -9,9 +9,11 @@ from forecue.agents.engine import Submission
 from forecue.agents.opening import open_engine
 from forecue.console.scripted import Script
 from forecue.procedure.events import ClockTicked, SpeechHeard
+from forecue.records.synthetic import synthetic_patients
 from forecue.replay.privacy import erase_patient, erase_sessions
 from forecue.replay.sessions import verify
 from forecue.settings import Settings
+from forecue.store import patients
 from tests.agents.workers import start_worker, until  # noqa: F401
 from tests.console.browsing import MARKUP, faint_text, serve
 from tests.console.rooms import (
@@ -61,7 +63,7 @@ def run_a_session(served, page):
     stored = summary(served, session)
     assert (stored.ended, stored.guideline) == (True, "erc")
     assert stored.attendance.learners == ("Learner A", "Learner B")
-    assert done(served, session) == ["no_pulse", "compressions", "vf"]
+    assert done(served, session) == ["compressions", "vf"]
     assert {"accepted", "dismissed"} <= {each.answer for each in stored.advisories}
     assert verify(served.console.log, session).rederived
 
@@ -156,7 +158,7 @@ def test_a_restart_blanks_the_display_keeps_a_tap_and_offers_to_resume(open_page
         expect(page.locator("#source")).to_have_text("No microphone")
         expect(screen.locator("#timers")).to_contain_text("CPR cycle")
         end(page)
-        assert done(second, session) == ["no_pulse", "compressions", "vf", "shock"]
+        assert done(second, session) == ["compressions", "vf", "shock"]
         expect(screen.locator("#state")).to_contain_text("No session")
 
 
@@ -165,10 +167,10 @@ def test_a_rooms_display_follows_its_sessions_and_only_coach_mode_is_sent_advice
     page.goto(link)
     expect(page.locator("#state")).to_contain_text("No session")
     for mode in ("coach", "silent", "exam"):
-        session = open_room(served, mode, room="bay 1", source=Script(start_s=60))
-        served.console.rooms.send(session, SpeechHeard(time_s=5, text=ARREST), "1")
-        until(lambda: len(served.console.rooms.glance(session).state.standing) > 2)  # noqa: B023
-        expect(page.locator("#clock")).to_contain_text("1:")
+        session = open_room(served, mode, room="bay 1", source=Script(start_s=40, speed=5))
+        served.console.rooms.send(session, SpeechHeard(time_s=40, text="No pulse. It's VF."), "1")
+        until(lambda: len(served.console.rooms.glance(session).state.standing) == 3)  # noqa: B023
+        expect(page.locator("#clock")).to_contain_text(":")
         expect(page.locator("#advice li")).to_have_count(2 if mode == "coach" else 0)
         to_team = first_events(served.client, f"{link}/events")
         to_instructor = first_events(served.client, f"/rooms/{session}/events", "board")
@@ -193,9 +195,6 @@ def test_a_session_that_another_process_runs_is_shown_and_corrected(served, page
 
 
 def test_risk_is_labelled_and_leaves_the_page_with_its_patient_or_session(served, page):
-    from forecue.records.synthetic import synthetic_patients
-    from forecue.store import patients
-
     console, ([person], events) = served.console, synthetic_patients(1)
     patients.add(console.log.database, [person, *events])
     session = open_room(served, patient=person.patient)

@@ -30,9 +30,7 @@ def job(served, path, files=None, key=None, **fields):
     return ended["error"] or served.client.get(f"/jobs/{key}").headers["location"]
 
 
-def test_a_microphone_is_checked_heard_paused_and_missed(
-    virtual_microphone, served, page, tmp_path
-):  # noqa: F811
+def test_a_microphone_is_heard_paused_and_missed(virtual_microphone, served, page, tmp_path):  # noqa: F811
     sound = write_wav(tmp_path / "room.wav", scene(6, SCRIPT))
     page.goto("/start")
     page.get_by_label("Cardiac arrest, from CPR").check()

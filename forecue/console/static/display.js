@@ -20,6 +20,10 @@ function blank(why) {
   say(byId("state"), why);
 }
 
+const stayAwake = () => navigator.wakeLock?.request().catch(() => {});
+document.addEventListener("visibilitychange", stayAwake);
+stayAwake();
+
 blank("Connecting");
 follow(`${location.pathname}/events`, {
   display: show,

@@ -60,7 +60,7 @@ document.addEventListener("submit", (event) => {
   async function agree({ target }) {
     target.disabled = true;
     await form.ready?.();
-    form.submit();
+    if (dialog.open) form.submit();
   }
   const dialog = modal(confirm,
     el("p", { class: "muted" }, detail),

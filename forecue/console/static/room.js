@@ -141,7 +141,7 @@ follow(`${path}/events`, {
   beat: showVitals,
   gone: leave,
   lost(trouble) {
-    warn({ lost: trouble ?? "The connection is lost. Reconnecting; your taps are kept meanwhile." });
+    warn({ lost: trouble ?? "The connection is lost. Your taps are kept. If this lasts, check that forecue is running, and reload." });
     showAdvice();
   },
 });

@@ -1,0 +1,108 @@
+"""What the live pages are sent, and when it counts as current."""
+
+from dataclasses import replace
+from uuid import uuid4
+
+import pytest
+
+from forecue.agents.board import alarms
+from forecue.agents.engine import Submission
+from forecue.agents.opening import open_engine
+from forecue.console.boards import board, display
+from forecue.console.following import Follower
+from forecue.console.jobs import explained
+from forecue.console.vitals import STILL_S, vitals
+from forecue.errors import ForecueError
+from forecue.procedure.events import ActionReported, ClockTicked, MicrophoneChanged
+from forecue.settings import Settings
+from tests.console.rooms import open_room, request
+
+
+def glance_after(*steps, until_s=0):
+    """Each step is a concept and its time."""
+    session = uuid4().hex
+    actions = [ActionReported(concept=concept, time_s=time_s) for concept, time_s in steps]
+    with open_engine(Settings()) as engine:
+        messages = request(), *actions, ClockTicked(time_s=until_s)
+        engine.submit(Submission(session, message) for message in messages)
+        return Follower(engine.log, session).glance()
+
+
+def test_the_display_has_at_most_two_advisories_and_what_is_due_comes_first():
+    glance = glance_after(("no_pulse", 0), ("vf", 0), until_s=30)
+    ready = glance.summary.advisories[0].model_copy(update={"concept": "pads", "kind": "prepare"})
+    more = glance.summary.model_copy(update={"advisories": (ready, *glance.summary.advisories)})
+    glance = replace(glance, summary=more)
+    assert [each.kind for each in board(glance).advice] == ["due", "due", "prepare"]
+    assert [each.kind for each in display(glance).advice] == ["due", "due"]
+
+
+@pytest.mark.parametrize(
+    ("concepts", "name"),
+    [
+        ([], "Not stated"),
+        (["bradycardia"], "bradycardia"),
+        (["bradycardia", "no_pulse"], "Not stated"),
+        (["no_pulse", "vf", "asystole"], "asystole"),
+        (["no_pulse", "vf", "rosc"], "ROSC"),
+        (["no_pulse", "vf", "rosc", "no_pulse"], "Not stated"),
+    ],
+)
+def test_a_rhythm_does_not_outlast_the_state_that_it_was_heard_in(concepts, name):
+    glance = glance_after(*((concept, 100 * n) for n, concept in enumerate(concepts)))
+    assert board(glance).rhythm.name == name
+
+
+def test_timers_run_from_the_latest_cycle_and_the_latest_dose():
+    def timers(*steps):
+        return [
+            (each.label, each.note, each.since_s) for each in board(glance_after(*steps)).timers
+        ]
+
+    first = ("no_pulse", 5), ("vf", 10), ("shock", 20), ("adrenaline", 50), ("adrenaline", 290)
+    assert timers(*first[:2]) == [("CPR cycle", "no shock yet", 5)]
+    assert timers(*first) == [
+        ("CPR cycle", "after shock 1", 20),
+        ("adrenaline", "since dose 2", 290),
+    ]
+    assert timers(*first, ("rosc", 300)) == [("adrenaline", "since dose 2", 290)]
+    assert timers(*first, ("rosc", 300), ("no_pulse", 400))[0] == ("CPR cycle", "no shock yet", 400)
+
+
+def test_a_lasting_fault_stays_until_it_is_mended_and_a_passing_one_fades():
+    states = "unplugged", "overrun", "overrun", "restored"
+    changes = [MicrophoneChanged(time_s=n, state=state) for n, state in enumerate(states)]
+    assert [each.kind for each in alarms(changes[:3], 5)] == ["unplugged", "overrun"]
+    assert [each.kind for each in alarms(changes[:3], 500)] == ["unplugged"]
+    assert alarms(changes, 500) == []
+
+
+def test_advice_is_not_current_once_the_log_stands_still(served):
+    rooms, elsewhere = served.console.rooms, glance_after()
+    assert vitals(rooms, elsewhere).current
+    assert not vitals(rooms, replace(elsewhere, still_s=STILL_S + 1)).current
+
+    session = open_room(served)
+    rooms.room(session).live.feed.events.append(ClockTicked(time_s=60))  # sent, and never stored
+    unanswered = vitals(rooms, replace(rooms.glance(session), still_s=10))
+    assert not unanswered.current
+    assert "worker" in unanswered.alarms[0]
+
+
+def test_a_tap_that_cannot_be_stored_is_asked_for_again(served, monkeypatch):
+    def unreachable(*_):
+        raise ForecueError("No broker answers.")
+
+    def tap(concept):
+        added = {"type": "action_corrected", "time_s": 0, "concept": concept, "to_s": 0}
+        return served.client.post(f"/rooms/{session}/taps", json={"id": "a", "instruction": added})
+
+    session = open_room(served)
+    assert tap("no_such_thing").status_code == 400
+    monkeypatch.setattr(served.console.rooms, "send", unreachable)
+    assert tap("shock").status_code == 503
+
+
+def test_an_unforeseen_fault_is_logged_without_its_text(caplog):
+    assert "quokka" not in explained(KeyError("quokka")) + caplog.text
+    assert "KeyError" in caplog.text
