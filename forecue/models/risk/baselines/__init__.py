@@ -1,0 +1,1 @@
+"""What the DG-RNN paper compares its model with."""

@@ -1,0 +1,74 @@
+"""Fits every model to each fold, on as many cores as help."""
+
+import signal
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from joblib import Parallel, cpu_count, delayed
+from threadpoolctl import threadpool_limits
+
+from forecue.errors import ForecueError
+from forecue.models.risk.interface import Logits, Setup
+from forecue.models.risk.learners import PAPERS, Fits
+from forecue.records.histories import Cohort
+from forecue.replay.risk.contributions import Explainer, PatientRates, patient_rates
+from forecue.replay.risk.folds import training_part
+
+_WORTH_A_PROCESS = 4_000  # events; below this, starting torch again costs more than it saves
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    models: Sequence[str]
+    setup: Setup
+    share: float = 1  # of the training groups
+    only: Sequence[int] = ()  # folds
+    jobs: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    fold: int
+    logits: dict[str, Logits]
+    cpu_s: dict[str, float]
+    rates: list[PatientRates]
+
+
+def scored_folds(cohort: Cohort, folds: Sequence[int], plan: Plan) -> Iterator[Scored]:
+    """Yield folds in order. Each has one thread, so the number of jobs changes no score."""
+    large = sum(map(len, cohort.histories)) >= _WORTH_A_PROCESS and plan.setup.device == "cpu"
+    jobs = min(plan.jobs or (cpu_count() if large else 1), len(folds))
+    tasks = (delayed(_score)(cohort, fold, plan) for fold in folds)
+    try:
+        yield from Parallel(jobs, return_as="generator", initializer=_leave_ctrl_c)(tasks)
+    except BrokenExecutor:
+        raise ForecueError("A worker was killed, perhaps for memory. Try --jobs 1.") from None
+
+
+def _leave_ctrl_c() -> None:
+    """The parent gets it too, and ends its workers."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _score(cohort: Cohort, fold: int, plan: Plan) -> Scored:
+    fits = Fits(training_part(cohort, fold, plan.share, plan.setup.seed), plan.setup)
+    tested = [member for member in cohort.members if member.fold == fold]
+    logits, cpu_s, threads = {}, {}, torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with threadpool_limits(1):
+            for name in reversed(plan.models):  # a blend is listed before its parts
+                start = time.process_time()
+                logits[name] = fits[name].logits([member.history for member in tested])
+                cpu_s[name] = time.process_time() - start
+                if not np.isfinite(logits[name]).all():
+                    raise ForecueError(f"{name} diverged on fold {fold}. Try another --seed.")
+            model = fits.get(PAPERS)
+            rates = patient_rates(model, tested) if isinstance(model, Explainer) else []
+    finally:
+        torch.set_num_threads(threads)
+    return Scored(fold, logits, cpu_s, rates)
