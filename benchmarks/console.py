@@ -21,7 +21,9 @@ from forecue.agents.opening import open_engine
 from forecue.cli.demo import DEMO
 from forecue.formats.recordings import read_recording
 from forecue.procedure.events import ActionReported, SessionEnded
+from forecue.replay.results import catch_up
 from forecue.settings import Settings
+from forecue.store.listings import Search
 from tests.console.browsing import chromium
 from tests.console.rooms import press, request
 
@@ -43,6 +45,7 @@ def fill(engine, count):
             for n in range(first, min(count, first + 500))
             for message in (request(learners=(f"Learner {n % 400}",)), *said)
         )
+    catch_up(engine.log, Search())  # as a console does for cohorts while sessions gather
 
 
 @contextmanager

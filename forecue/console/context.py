@@ -13,6 +13,7 @@ from forecue.agents.session import Models
 from forecue.console.access import Access, ConsoleSettings, Instructor
 from forecue.console.jobs import Jobs
 from forecue.console.rooms import Rooms
+from forecue.formats.library import PackLibrary
 from forecue.models.anticipator.packs import PackModels
 from forecue.settings import Settings
 from forecue.speech.recognizers import SpeechSettings
@@ -26,7 +27,7 @@ class Console:
     models: Models
     access: Access
     rooms: Rooms
-    jobs: Jobs = field(default_factory=Jobs)
+    jobs: Jobs
     closing: Event = field(default_factory=Event)
 
 
@@ -36,11 +37,13 @@ def open_console(
 ) -> Iterator[Console]:
     """Sessions that are still running when the block ends are left open, to be resumed."""
     guarded, models = Access(access, settings.home), choices.models or PackModels(settings.home)
+    PackLibrary(settings.home).scenarios()  # read now, so that the first page does not wait
     with (
         EventLog(settings.database_url) as log,
         closing(Rooms(settings, speech, log, replace(choices, models=models))) as rooms,
+        closing(Jobs()) as jobs,
     ):
-        yield Console(settings, log, models, guarded, rooms)
+        yield Console(settings, log, models, guarded, rooms, jobs)
 
 
 async def _console(request: Request) -> Console:

@@ -39,6 +39,12 @@ class Follower:
         self._moved_at: float | None = None
         self._forget()
 
+    def _forget(self) -> None:
+        self._sequence = -1
+        self._events: list[AnyEvent] = []
+        self._state: Procedure | None = None
+        self._summary: Summary | None = None
+
     def glance(self, *, fresh: bool = False) -> Glance:
         """Raises ``ErasedError`` and ``UnknownSessionError``."""
         with self._lock:
@@ -55,12 +61,6 @@ class Follower:
                 elapsed_s = (datetime.now(UTC) - self._summary.started_at).total_seconds()
                 self._moved_at = now - max(0, elapsed_s - self._state.clock_s)
             return Glance(self._summary, self._state, now - self._moved_at)
-
-    def _forget(self) -> None:
-        self._sequence = -1
-        self._events: list[AnyEvent] = []
-        self._state: Procedure | None = None
-        self._summary: Summary | None = None
 
     def _read(self, now: float) -> None:
         before = self._state

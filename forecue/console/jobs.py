@@ -1,6 +1,7 @@
 """Slow work, done on a thread while a page shows how far it is."""
 
 import logging
+import time
 import traceback
 from collections.abc import Callable
 from threading import Event, Lock, Thread
@@ -8,6 +9,7 @@ from threading import Event, Lock, Thread
 from forecue.errors import ForecueError
 
 _KEPT = 100
+_STOPPING_S = 5
 _MOST_AT_ONCE = 8
 
 
@@ -29,12 +31,16 @@ class Job:
         self.error: str | None = None
         self.destination: str | None = None
         self.notice: str | None = None
-        self.over = Event()
+        self.over, self.cancelled = Event(), Event()
 
     def begin(self, stage: str) -> None:
-        self.stage, self.share = stage, None
+        self.stage = stage
+        self.report(0, None)
 
     def report(self, done: float, total: float | None) -> None:
+        """Also where a cancelled job stops."""
+        if self.cancelled.is_set():
+            raise ForecueError("The console was stopped before it had finished. Try again.")
         self.share = min(1, done / total) if total else None
 
 
@@ -57,6 +63,14 @@ class Jobs:
             for old in [k for k, each in self._jobs.items() if each.over.is_set()][:-_KEPT]:
                 del self._jobs[old]
         Thread(target=_work, args=(job, work), daemon=True).start()
+
+    def close(self) -> None:
+        """Stop them all. A thread that is inside torch when Python exits aborts the process."""
+        jobs, deadline = list(self._jobs.values()), time.monotonic() + _STOPPING_S
+        for job in jobs:
+            job.cancelled.set()
+        for job in jobs:
+            job.over.wait(deadline - time.monotonic())
 
 
 def _work(job: Job, work: Callable[[Job], str]) -> None:

@@ -107,7 +107,7 @@ class Rooms:
         """Wait until the database has the session. Through Kafka, a worker stores it."""
         job.begin("Waiting for a worker" if self._settings.kafka else "Storing the session")
         deadline = time.monotonic() + (WORKER_WAIT_S if feed.scenario.bundled else FITTING_WAIT_S)
-        while time.monotonic() < deadline:
+        while time.monotonic() < deadline and not job.cancelled.is_set():
             with suppress(UnknownSessionError):
                 self.glance(feed.session)
                 return
@@ -145,7 +145,7 @@ class Rooms:
             room.stop("end")
         else:
             self.send(session, SessionEnded(time_s=self.glance(session).state.clock_s), "end")
-        self._mark(session).unlink(missing_ok=True)
+        self._unmark(session)
         deadline = time.monotonic() + LAST_WORDS_S
         while not (ended := self.glance(session).state.ended) and time.monotonic() < deadline:
             time.sleep(POLL_S)
@@ -156,7 +156,7 @@ class Rooms:
         if room := self._rooms.pop(session, None):
             room.stop("leave")
             room.wait(LAST_WORDS_S)
-        self._mark(session).unlink(missing_ok=True)
+        self._unmark(session)
         with self._lock:
             self._followers.pop(session, None)
 
@@ -186,11 +186,14 @@ class Rooms:
         session = live.feed.session
         private_folder(self._mark(session).parent)
         self._mark(session).touch(0o600)
-        parts.callback(lambda: live.ended and self._mark(session).unlink(missing_ok=True))
+        parts.callback(lambda: self._unmark(session) if live.ended else None)
         with self._lock:
             self._rooms = {id_: room for id_, room in self._rooms.items() if self.room(id_)}
             room = self._rooms[session] = Room(live, parts.pop_all())
         return room
+
+    def _unmark(self, session: str) -> None:
+        self._mark(session).unlink(missing_ok=True)
 
     def _mark(self, session: str) -> Path:
         return self._settings.home / "rooms" / f"{segment(session)[:200]}.open"

@@ -171,4 +171,5 @@ def _sound_of(path: Path, job: Job) -> Path:
     with closing(Recording(sound)) as recording:
         for block in read_audio(path):
             recording.write(block)
+            job.report(recording.duration_s, None)
     return sound

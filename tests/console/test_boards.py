@@ -1,5 +1,6 @@
 """What the live pages are sent, and when it counts as current."""
 
+import time
 from dataclasses import replace
 from uuid import uuid4
 
@@ -10,7 +11,7 @@ from forecue.agents.engine import Submission
 from forecue.agents.opening import open_engine
 from forecue.console.boards import board, display
 from forecue.console.following import Follower
-from forecue.console.jobs import explained
+from forecue.console.jobs import Jobs, explained
 from forecue.console.vitals import STILL_S, vitals
 from forecue.errors import ForecueError
 from forecue.procedure.events import ActionReported, ClockTicked, MicrophoneChanged
@@ -106,3 +107,15 @@ def test_a_tap_that_cannot_be_stored_is_asked_for_again(served, monkeypatch):
 def test_an_unforeseen_fault_is_logged_without_its_text(caplog):
     assert "quokka" not in explained(KeyError("quokka")) + caplog.text
     assert "KeyError" in caplog.text
+
+
+def test_stopping_the_console_stops_a_job_at_its_next_report():
+    def endless(job):
+        while True:
+            job.report(1, 2)
+            time.sleep(0.01)
+
+    jobs = Jobs()
+    jobs.run("key", endless)
+    jobs.close()
+    assert "was stopped" in jobs.get("key").error

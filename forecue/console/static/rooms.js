@@ -6,7 +6,7 @@ function card({ path, scenario, room, learners, mode, rhythm, ticked, items, adv
     el("div", { class: "row spread" },
       el("h2", {}, room ?? scenario),
       el("span", { class: `badge ${interrupted ? "warn" : "good"}` }, interrupted ? "Interrupted" : `Live · ${mode}`)),
-    el("p", { class: "muted small" }, [room && scenario, learners.join(", ")].filter(Boolean).join(" · ")),
+    el("div", { class: "small" }, room && el("p", {}, scenario), el("p", { class: "muted" }, learners.join(", "))),
     el("div", { class: "row spread" },
       el("span", { class: "num" }),
       el("span", { class: `badge word ${rhythm.in_arrest ? "bad" : ""}` }, rhythm.phase)),
