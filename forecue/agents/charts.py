@@ -77,8 +77,8 @@ class Charts:
     ) -> dict[str, list[FromRecord]]:
         """Return what each session has yet to log. ``clocks`` has those ahead of their logs."""
         charted = {each: each.chart.patient for each in sessions if each.chart}
-        self._follow(set(charted.values()))
         old_s = time.monotonic() - KEEP_S
+        self._follow(set(charted.values()))
         self._followed = {id_: f for id_, f in self._followed.items() if f.wanted_s > old_s}
         found = {
             s.id: _news(s, self._followed.get(patient), (clocks or {}).get(s.id, 0))
@@ -96,7 +96,7 @@ class Charts:
             if followed is None:
                 followed = self._followed[patient] = _Followed(revision, self._chart(patient), 0)
             elif followed.revision != revision:
-                followed.chart = self._chart(patient)
+                followed.chart, followed.risk = self._chart(patient), None
                 followed.revision, followed.rescore_s = revision, 0
             followed.wanted_s = time.monotonic()
             self._keep_scoring(patient, followed)

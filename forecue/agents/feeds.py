@@ -57,9 +57,9 @@ class EngineFeed:
         known = len(self.events)
         self._waiting += (Submission(self.session, each, uuid4().hex) for each in messages)
         try:
-            self._store()
             if time.monotonic() - self._looked_s >= LOOK_S:
-                self._look()
+                self._look()  # first, so that advice heeds an allergy that is already stored
+            self._store()
         except DatabaseError as error:
             self.trouble = f"{error} What is heard is being kept until it works again."
         return self.events[known:]

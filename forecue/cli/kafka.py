@@ -95,20 +95,24 @@ def publish(
     from forecue.cli.wiring import read_inputs
     from forecue.errors import ForecueError
     from forecue.replay.sessions import with_end
-    from forecue.streams import Cluster
+    from forecue.streams import Cluster, Publisher
     from forecue.streams.remote import RemoteSession, paced
 
     if speed is not None and not (speed == 0 or speed >= 0.01):
         raise ForecueError("--speed must be at least 0.01, or 0 to send everything at once.")
     start = people.added_to(advice.start(advice.scenario(scenario), file.name))
     session = new_session_id()
-    with RemoteSession(Cluster(kafka), session, start.scenario) as remote:
+    with Publisher(cluster := Cluster(kafka)) as publisher:
         inputs = with_end(read_inputs(file, start.scenario, reading, speech))
         if speed:
             tell(f"Publishing session {session} at {speed:g} times its pace.")
-        send_start(remote, start)
-        for some in ([each] for each in paced(inputs, speed)) if speed else [inputs]:
-            remote.exchange(some)
+        if start.patient:
+            with RemoteSession(cluster, session, start.scenario) as remote:
+                send_start(remote, start)
+        else:
+            publisher.send(session, start)
+        for message in paced(inputs, speed) if speed else inputs:
+            publisher.send(session, message)
     if as_json:
         print_json({"session": session})
     else:

@@ -49,6 +49,17 @@ def _patient_id(written: object) -> str:
     return id_
 
 
+def _printable(written: object) -> object:
+    """An allergy must not be refused for the tab or the NUL that an export left in its name."""
+    if not isinstance(written, str):
+        return "" if written is None else written
+    return "".join(filter(str.isprintable, " ".join(written.split())))
+
+
+def _folded(written: object) -> object:
+    return written.strip().lower() if isinstance(written, str) else written
+
+
 Moment = Annotated[datetime | None, BeforeValidator(_moment)]
 PatientId = Annotated[str, BeforeValidator(_patient_id)]
 
@@ -56,15 +67,18 @@ PatientId = Annotated[str, BeforeValidator(_patient_id)]
 class _Entry(Value):
     version: Literal[1] = 1
     patient: PatientId | None = Field(None, description="By default, the message's key.")
+    id: Name | None = Field(None, description="Ignored: an event is known by its content.")
     origin: Name | None = Field(None, description="Names the sender.")
 
 
 class _Coded(_Entry):
     code: StrictStr | None = Field(None, description='Such as "ICD10:I50.9". Or give `system`.')
     system: Name | None = None
-    kind: EventKind | None = Field(None, description="By default, the usual one of its system.")
+    kind: Annotated[EventKind | None, BeforeValidator(_folded)] = Field(
+        None, description="By default, the usual one of its system."
+    )
     time: Moment = Field(None, description="When it became known. UTC unless it has an offset.")
-    name: Text = ""
+    name: Annotated[Text, BeforeValidator(_printable)] = ""
 
     def coded(self) -> tuple[str, EventKind]:
         code, kind = self.code, self.kind
@@ -91,7 +105,7 @@ class EventMessage(_Coded):
     visit: int | None = Field(None, ge=0, lt=2**31, description="Orders a record without dates.")
 
     def entry(self, patient: str, arrived: datetime) -> Entry:
-        time = self.time if {"time", "visit"} & self.model_fields_set else arrived
+        time = self.time if "time" in self.model_fields_set or self.visit is not None else arrived
         return HealthEvent(patient, *self.coded(), time, self.visit, self.name)
 
 
@@ -110,7 +124,7 @@ class PersonMessage(_Entry):
     """What matching needs to know of a patient."""
 
     type: Literal["person"]
-    sex: Sex | None = None
+    sex: Annotated[Sex | None, BeforeValidator(_folded)] = None
     birth_year: int | None = Field(None, ge=_YEARS[0], le=_YEARS[-1])
 
     def entry(self, patient: str, _: datetime) -> Entry:

@@ -27,6 +27,8 @@ def read(body, key=b"p1"):
         ({"code": "I50.9", "patient": "p1"}, FAILURE._replace(time=ARRIVED)),
         ({"code": "I50.9", "visit": 2}, FAILURE._replace(time=None, visit=2)),
         ({"code": "I50.9", "time": None}, FAILURE._replace(time=None)),
+        ({"code": "I50.9", "id": "1", "name": None, "visit": None}, FAILURE._replace(time=ARRIVED)),
+        ({"name": "Latex\0\t", "kind": "Allergy"}, LATEX._replace(name="Latex")),
         ({"code": "Latex", "kind": "allergy"}, LATEX),
         ({"name": "Latex", "kind": "allergy"}, LATEX._replace(name="Latex")),
         (
