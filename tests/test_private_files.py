@@ -4,7 +4,10 @@ import stat
 import pytest
 
 from forecue.errors import FileError
+from forecue.models.anticipator.model import Anticipator
+from forecue.models.anticipator.packs import BUNDLED
 from forecue.private_files import private_folder, whole_file
+from tests.cli.commands import forecue
 
 
 @pytest.fixture(autouse=True)
@@ -45,3 +48,18 @@ def test_a_failed_write_spares_the_file_before_it(tmp_path, fault, raised):
     with pytest.raises(raised):
         write()
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_all_that_commands_write_is_private(tmp_path):
+    Anticipator.load(BUNDLED / "anaphylaxis.safetensors").save(tmp_path / "home" / "m" / "model")
+    (tmp_path / "ratings.csv").write_text("subject,a,b\n1,1,2\n2,3,3\n3,5,4\n")
+    out = private_folder(tmp_path / "out")
+    for command in (
+        ["demo"],
+        ["sessions", "export", "-o", out / "all.xes.gz"],
+        ["sessions", "show", "--report", out / "debrief.html"],
+        ["evaluate", "icc", tmp_path / "ratings.csv", "--report", out / "icc.html"],
+    ):
+        assert forecue(*command).code == 0
+    written = [tmp_path / "home", *(tmp_path / "home").rglob("*"), *out.iterdir()]
+    assert [path for path in written if mode(path) & 0o077] == []

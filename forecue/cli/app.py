@@ -5,6 +5,7 @@ import sys
 import typer
 
 from forecue.cli import (
+    cohorts,
     doctor,
     ehr,
     evaluate,
@@ -38,6 +39,7 @@ app.add_typer(privacy.app)
 app.add_typer(kafka.app)
 app.add_typer(sessions.app, name="sessions")
 app.add_typer(scenario.app, name="scenario")
+app.add_typer(cohorts.app, name="cohorts")
 app.add_typer(ehr.app, name="ehr")
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="evaluate")

@@ -35,15 +35,15 @@ def recognition(
     tolerance: Annotated[float, typer.Option(min=0, help="Seconds that a hit may be off.")] = 10,
 ) -> None:
     """Score recognition against your own labels: precision, recall and F1."""
+    from forecue.formats.library import open_scenario, vocabulary
     from forecue.formats.subtitles import SUBTITLE_SUFFIXES
     from forecue.formats.utterances import read_labelled_utterances
-    from forecue.procedure.packs import load_scenario, vocabulary
     from forecue.replay.recognition import judge_utterances, line_reader
     from forecue.replay.reports.recognition import recognition_document, recognition_report
     from forecue.speech.audio import AUDIO_SUFFIXES
 
     results.check()
-    pack = load_scenario(scenario) if scenario else None
+    pack = open_scenario(scenario) if scenario else None
     if truth:
         if pack is None:
             raise ForecueError("Recordings need a pack. Name one with --scenario.")

@@ -24,7 +24,6 @@ def fit_model(scenario: Scenario, path: Path, progress: Progress | None = None) 
 
     traces = sample_traces(scenario.course, TRACES, seed=0)
     model = train(traces, origin=origin(scenario), progress=progress)
-    path.parent.mkdir(parents=True, exist_ok=True)
     model.save(path)
     return model
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import uuid
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from safetensors.numpy import save
 
 from forecue.errors import FileError
 from forecue.models.anticipator.manifest import FORMAT, Manifest
+from forecue.private_files import private_folder, whole_file
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -34,16 +34,12 @@ def write(path: Path, manifest: Manifest, arrays: Arrays) -> None:
     # One key, because safetensors writes several in an order that changes from run to run.
     header = {"manifest": manifest.model_dump(mode="json"), "digest": digest(manifest, arrays)}
     contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    draft = path.parent / f".{uuid.uuid4().hex}.part"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(save(contiguous, {_KEY: json.dumps(header)}))
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        private_folder(path.parent)
     except OSError as error:
         raise FileError(path, f"cannot be written ({error.strerror}). Name another.") from None
+    with whole_file(path) as draft:
+        draft.write_bytes(save(contiguous, {_KEY: json.dumps(header)}))
 
 
 def read(path: Path) -> tuple[Manifest, Arrays]:

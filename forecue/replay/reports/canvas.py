@@ -13,6 +13,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from forecue.formats.files import tidy
+from forecue.private_files import whole_file
 
 LIGHT = {
     "paper": "#ffffff",
@@ -75,8 +76,8 @@ def label(text: str) -> str:
 
 
 def save(drawing: Drawing, path: Path) -> None:
-    with _styled():
-        drawing().savefig(path, dpi=160, format=path.suffix[1:].lower())
+    with _styled(), whole_file(path) as draft:
+        drawing().savefig(draft, dpi=160, format=path.suffix[1:].lower())
 
 
 def inline(drawing: Drawing) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
+from forecue.formats.exports import writing
 from forecue.replay.reports.canvas import DARK, LIGHT
 from forecue.replay.reports.document import Report
 
@@ -17,4 +18,5 @@ def write_report(report: Report, path: Path) -> None:
     )
     template = environment.from_string(_TEMPLATE.read_text(encoding="utf-8"))
     page = template.render(report=report, light=LIGHT, dark=DARK, version=version("forecue"))
-    path.write_text(page, encoding="utf-8", errors="replace")
+    with writing(path) as file:
+        file.write(page)
