@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
@@ -20,7 +20,8 @@ _ROLES = Roles(
     label="label case iscase y target class booleanvalue outcome status",
     match_group="matchgroup matchgroupid matchid matchedset matchset groupid group stratum",
     fold="fold cvfold foldid",
-    index_date="indexdate index indextime criteriondate predictiontime cutoff cutoffdate",
+    index_date="indexdate indextime criteriondate predictiontime cutoff cutoffdate",
+    index="index",
     outcome="outcomename",
     hold_off="holdoffdays",
     synthetic="synthetic",
@@ -44,8 +45,8 @@ def read_cohort(path: Path, date_order: DateOrder | None = None) -> CohortFile:
     """A patient without a match group is alone in one. One without an index takes its group's."""
     lines, cells = _ROLES.read(path, "patient", "label")
     # pandas saves its row numbers as "index".
-    if all(cell.isdigit() and len(cell) < 8 for cell in cells.get("index_date", ())):
-        cells.pop("index_date", None)
+    if not all(cell.isdigit() and len(cell) < 8 for cell in cells.get("index", ())):
+        cells.setdefault("index_date", cells["index"])
     column = {role: [_plain(cell) for cell in of] for role, of in cells.items() if any(of)}
     blank = [""] * len(lines)
     reading = Reading(RecordOptions())
@@ -149,4 +150,4 @@ def _whole_groups(path: Path, rows: list[tuple[int, Enrolment]]) -> Iterator[Enr
         if dated and index is None:
             cause = "the row has no index date, and no matched case to take one from. Fill it in."
             raise FileError(path, cause, line=line)
-        yield each._replace(index=index)
+        yield replace(each, index=index)

@@ -4,7 +4,6 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from forecue.records.events import HealthEvent
 from forecue.records.histories import Cohort, Member
@@ -28,7 +27,8 @@ class Design:
         return self.shortest <= length <= (self.longest or length)
 
 
-class Enrolment(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Enrolment:
     patient: str
     case: bool
     group: str

@@ -27,7 +27,7 @@ def enrol(
     indexed = any(each.index for each in enrolled)
     if indexed and records.unit == "visits":
         notes.append("The events have no dates, so the index dates cut nothing off.")
-        enrolled = [each._replace(index=None) for each in enrolled]
+        enrolled = [replace(each, index=None) for each in enrolled]
     elif not indexed and records.unit == "days":
         if design.hold_off:
             raise ForecueError("A hold-off window needs an index_date column in the cohort file.")

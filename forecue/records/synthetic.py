@@ -66,7 +66,8 @@ _YEARS_BEFORE = 6  # in which chronic conditions arise before the record begins
 
 def synthetic_patients(count: int, seed: int = 0) -> tuple[list[Person], list[HealthEvent]]:
     """A patient depends on the seed and their number alone, so a larger count only adds more."""
-    people, events = [], []
+    people: list[Person] = []
+    events: list[HealthEvent] = []
     for number in range(1, count + 1):
         rng = random.Random(f"{seed}/{number}")
         name = f"synthetic-{number:05}"

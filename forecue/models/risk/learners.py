@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from forecue.errors import ForecueError
+from forecue.models.risk import dgrnn, ensemble
 from forecue.models.risk.baselines import counts, recurrent
 from forecue.models.risk.interface import Learner, Scorer, Setup
 from forecue.records.histories import Cohort
@@ -21,6 +22,11 @@ class Blend:
 
 
 MODELS: Mapping[str, tuple[str, Learner | Blend]] = {
+    DEFAULT: ("DG-RNNs with a regression on the graph", Blend((PAPERS,), ensemble.learn)),
+    PAPERS: ("One DG-RNN", dgrnn.learn),
+    "dg-rnn-nk": ("DG-RNN without the graph", partial(dgrnn.learn, graph=False)),
+    "dg-rnn-np": ("DG-RNN without pooling", partial(dgrnn.learn, pooling=False)),
+    "dg-rnn-nt": ("DG-RNN without time encoding", partial(dgrnn.learn, time=False)),
     LINEAR: ("Logistic regression on counts of codes", counts.logistic_regression),
     "rf": ("A random forest on counts of codes", counts.random_forest),
     "svm": ("A support vector machine, with the best of four kernels", counts.support_vectors),

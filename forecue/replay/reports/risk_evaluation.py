@@ -36,7 +36,7 @@ def risk_report(
         [
             (f"AUROC, {first}", estimate(result.models[first].auroc)),
             (f"AUROC, {PAPERS}", estimate(result.models[PAPERS].auroc)),
-            (f"{first} over {LINEAR}", estimate(over and over.auroc, _signed)),
+            (f"{first} over {LINEAR}", estimate(over.auroc if over else None, _signed)),
             ("History length alone", estimate(result.models[LENGTH].auroc)),
         ],
         [
@@ -54,7 +54,7 @@ def risk_report(
 def _by_model(
     result: Evaluation, headings: Sequence[str], cells: Callable[[ModelResult], Sequence[Cell]]
 ) -> Table:
-    rows = [(name, *cells(each)) for name, each in result.models.items()]
+    rows = [(Cell(name), *cells(each)) for name, each in result.models.items()]
     stressed = [at for at, name in enumerate(result.models) if name == DEFAULT]
     return Table(("Model", *headings), rows, stressed=stressed)
 
@@ -62,7 +62,7 @@ def _by_model(
 def _discrimination(result: Evaluation) -> Section:
     def cells(each: ModelResult) -> list[Cell]:
         gaps = (each.over.get(other) for other in (LINEAR, PAPERS))
-        paired = (estimate(gap and gap.auroc, _signed) for gap in gaps)
+        paired = (estimate(gap.auroc if gap else None, _signed) for gap in gaps)
         return [estimate(each.auroc), estimate(each.auprc), *paired]
 
     models, share = result.models.items(), sum(result.tested.labels) / len(result.tested)
@@ -120,17 +120,21 @@ def _contributions(found: Contributions) -> Section:
 
 def _sweep(title: str, show: Callable[[float], str], sweep: Sweep) -> Section:
     names = list(next(iter(sweep.values())).models)
-    rows = [(name, *(estimate(at.models[name].auroc) for at in sweep.values())) for name in names]
-    rows.append(("Cases tested", *(Cell(f"{sum(at.tested.labels):,}") for at in sweep.values())))
-    graph = [at.contributions and at.contributions.graph_share for at in sweep.values()]
-    rows.append(("From the graph", *(estimate(share, _percent) for share in graph)))
+    rows = [
+        (Cell(name), *(estimate(at.models[name].auroc) for at in sweep.values())) for name in names
+    ]
+    rows.append(
+        (Cell("Cases tested"), *(Cell(f"{sum(at.tested.labels):,}") for at in sweep.values()))
+    )
+    graph = [at.contributions.graph_share if at.contributions else None for at in sweep.values()]
+    rows.append((Cell("From the graph"), *(estimate(share, _percent) for share in graph)))
     series = [
         (name, {show(value): at.models[name].auroc for value, at in sweep.items()})
         for name in names
         if name != LENGTH
     ]
-    # A table with a column for each value would not fit a terminal.
-    plain = [[c if isinstance(c, str) else c.text for c in row] for row in rows]
+    # With their intervals, the columns would not fit a terminal.
+    plain = [[cell.text for cell in row] for row in rows]
     plots = [
         plot(
             "AUROC with 95% intervals.", Intervals(title, "AUROC", dict(series[at : at + _SERIES]))

@@ -3,31 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
 
-import numpy as np
-
+from forecue.models.risk.explanation import Explainer
 from forecue.records.codes import describe
-from forecue.records.histories import Cohort, History, Member
+from forecue.records.histories import Cohort, Member
 from forecue.replay import intervals
 from forecue.replay.intervals import Estimate, Tally
-from forecue.replay.risk.metrics import Reals
 
 FEWEST_PATIENTS = 10  # as in the paper; the mean of fewer is noise, and could single someone out
-
-
-class Terms(Protocol):
-    """What each event of a history adds to the logit, itself and through the graph."""
-
-    @property
-    def record(self) -> Reals: ...
-    @property
-    def graph(self) -> Reals: ...
-
-
-@runtime_checkable
-class Explainer(Protocol):
-    def explain(self, histories: Sequence[History]) -> Sequence[Terms]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,15 +37,16 @@ class Contributions:
 
 def patient_rates(model: Explainer, members: Sequence[Member]) -> list[PatientRates]:
     """Leave out a patient in whom nothing raised the risk, for whom Eq. 6 divides by zero."""
-    found = []
-    for member, terms in zip(members, model.explain([m.history for m in members]), strict=True):
-        record, graph = (float(np.maximum(each, 0).sum()) for each in (terms.record, terms.graph))
-        if raised := record + graph:
-            rates: dict[str, float] = defaultdict(float)
-            for code, term in zip(member.history.codes, terms.record + terms.graph, strict=True):
-                rates[code] += float(term) / raised
-            found.append(PatientRates(member.group, dict(rates), graph / raised))
-    return found
+    explained = zip(members, model.explain([m.history for m in members]), strict=True)
+    return [
+        PatientRates(
+            member.group,
+            {code: rate for code, (_, rate) in each.by_code(member.history).items()},
+            each.graph_share,
+        )
+        for member, each in explained
+        if each.raised
+    ]
 
 
 def averaged(patients: Iterable[PatientRates], cohort: Cohort) -> Contributions:

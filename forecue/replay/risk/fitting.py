@@ -12,10 +12,11 @@ from joblib import Parallel, cpu_count, delayed
 from threadpoolctl import threadpool_limits
 
 from forecue.errors import ForecueError
+from forecue.models.risk.dgrnn import Trained
 from forecue.models.risk.interface import Logits, Setup
 from forecue.models.risk.learners import PAPERS, Fits
 from forecue.records.histories import Cohort
-from forecue.replay.risk.contributions import Explainer, PatientRates, patient_rates
+from forecue.replay.risk.contributions import PatientRates, patient_rates
 from forecue.replay.risk.folds import training_part
 
 _WORTH_A_PROCESS = 4_000  # events; below this, starting torch again costs more than it saves
@@ -68,7 +69,7 @@ def _score(cohort: Cohort, fold: int, plan: Plan) -> Scored:
                 if not np.isfinite(logits[name]).all():
                     raise ForecueError(f"{name} diverged on fold {fold}. Try another --seed.")
             model = fits.get(PAPERS)
-            rates = patient_rates(model, tested) if isinstance(model, Explainer) else []
+            rates = patient_rates(model, tested) if isinstance(model, Trained) else []
     finally:
         torch.set_num_threads(threads)
     return Scored(fold, logits, cpu_s, rates)

@@ -10,7 +10,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -22,6 +22,7 @@ from forecue.records.histories import Cohort, History
 _INNER_FOLDS = 5
 _PENALTIES = 0.003, 0.01, 0.03, 0.1, 0.3, 1.0  # C
 _MARGINS = 0.003, 0.03, 0.3  # the SVM's C
+_CHI_SQUARED_95 = 5.99  # with two degrees of freedom
 _LANDMARKS = 300  # a kernel is approximated at this many patients, so time grows linearly
 
 Split = tuple[Any, Any]  # the rows to fit on, and the rows to check on
@@ -42,15 +43,28 @@ def length(cohort: Cohort, setup: Setup) -> Scorer:
     def sizes(histories: Sequence[History]) -> Any:
         return np.log1p([(len(history), len(set(history.before))) for history in histories])
 
-    model = LogisticRegression().fit(sizes(cohort.histories), cohort.labels)
+    rows, labels = sizes(cohort.histories), cohort.labels
+    model, share = LogisticRegression().fit(rows, labels), float(np.mean(labels))
+    gain = log_loss(labels, [share] * len(labels)) - log_loss(labels, model.predict_proba(rows))
+    # Slopes fitted to noise lean against the held-out fold, and would score below chance.
+    if 2 * len(labels) * gain < _CHI_SQUARED_95:
+        return _Fitted(sizes, lambda rows: np.full(len(rows), logit(share)))
     return _Fitted(sizes, model.decision_function)
 
 
 def logistic_regression(cohort: Cohort, setup: Setup) -> Scorer:
-    counts, model = _counter(cohort), LogisticRegression(C=0.1, max_iter=1000)
-    if splits := list(_inner_splits(cohort, setup.seed)):
-        model = GridSearchCV(model, {"C": _PENALTIES}, scoring="roc_auc", cv=splits)
-    return _Fitted(counts, model.fit(counts(cohort.histories), cohort.labels).decision_function)
+    counts = _counter(cohort)
+    model = tuned_regression(counts(cohort.histories), cohort, setup.seed)
+    return _Fitted(counts, model.decision_function)
+
+
+def tuned_regression(features: Any, cohort: Cohort, seed: int) -> LogisticRegression:
+    """Fit a row of features for each member, with the penalty that does best inside the cohort."""
+    model = LogisticRegression(C=0.1, max_iter=1000)
+    if splits := list(_inner_splits(cohort, seed)):
+        search = GridSearchCV(model, {"C": _PENALTIES}, scoring="roc_auc", cv=splits)
+        return search.fit(features, cohort.labels).best_estimator_
+    return model.fit(features, cohort.labels)
 
 
 def random_forest(cohort: Cohort, setup: Setup) -> Scorer:
