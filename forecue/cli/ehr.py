@@ -1,3 +1,162 @@
+"""``forecue ehr``: patients' health records."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
-app = typer.Typer()
+from forecue.cli import ehr_cohort, ehr_publish, privacy
+from forecue.cli.options import DatabaseOption, RecordFileOptions, grouped
+from forecue.cli.output import JsonFlag, console, plain, print_json, progress, table
+from forecue.errors import ForecueError
+
+if TYPE_CHECKING:
+    from forecue.formats.health import Records
+    from forecue.store.patient_changes import Added
+
+ERASED = "its patient was erased; `forecue ehr readmit PATIENT` allows it again"
+REPEATED = "repeats another: same patient, code and time"
+
+app = typer.Typer(help="Import, read and erase health records.", no_args_is_help=True)
+app.add_typer(ehr_cohort.app)
+app.add_typer(ehr_publish.app)
+app.add_typer(privacy.ehr)
+
+
+@app.command("import")
+@grouped
+def import_records(
+    path: Annotated[Path, typer.Argument(help="A file, or a folder of them.")],
+    files: RecordFileOptions,
+    same_patients: Annotated[
+        bool, typer.Option("--same-patients", help="An id that is stored is the same person.")
+    ] = False,
+    database: DatabaseOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Store records from tables, MIMIC, MEDS, OMOP, FHIR or HL7. Twice adds nothing."""
+    from forecue.cli.wiring import open_log
+    from forecue.formats.health import read_records
+    from forecue.store.patient_import import import_entries
+
+    records = read_records(path, files.options())
+    with open_log(database) as log, progress("Importing") as report:
+        try:
+            added = import_entries(
+                log.database, records, same_patients=same_patients, progress=report
+            )
+        except KeyboardInterrupt:
+            console(stderr=True).print("Stopped. Run the same command to complete the import.")
+            raise
+    skipped = records.skipped + Counter({REPEATED: added.repeated, ERASED: added.erased})
+    if not as_json:
+        _tell(records, added, skipped)
+        return
+    print_json(
+        {
+            "patients": added.patients,
+            "events": added.events,
+            "skipped": skipped.total(),
+            "skipped_by_reason": dict(skipped.most_common()),
+            "already_stored": added.known,
+            "patients_changed": len(added.changed),
+            "retracted": added.retracted,
+            "merged": added.merged,
+            "assumed": dict(records.assumed),
+            "formats": records.formats,
+            "files_not_read": [str(each) for each in records.unread],
+        }
+    )
+
+
+def _tell(records: "Records", added: "Added", skipped: Counter[str]) -> None:
+    from forecue.formats.files import listing, readable
+
+    counts = {
+        "New patients": added.patients,
+        "New events": added.events,
+        "Stored patients whose record changed": len(added.changed) - added.patients,
+        "Events already stored": added.known,
+        "Stored events taken back": added.retracted,
+        "Patients merged": added.merged,
+        "Skipped": skipped.total(),
+    }
+    lines = [f"Read as: {', '.join(records.formats)}"]
+    lines += [f"{what}: {n:,}" for what, n in counts.items() if n or what.startswith("New")]
+    for reason, n in skipped.most_common():
+        place = records.first_skipped.get(reason)
+        lines.append(f"  {n:>7,}  {reason}" + (f" (first in {place})" if place else ""))
+    lines += [f"Note: {n:,} {assumption}." for assumption, n in records.assumed.most_common()]
+    if records.unread:
+        lines.append(f"Files not read: {listing(each.name for each in records.unread)}")
+    for line in lines:
+        console().print(plain(readable(line)), soft_wrap=True)
+
+
+@app.command("list")
+def list_patients(
+    prefix: Annotated[str, typer.Argument(help="Only ids that start with this.")] = "",
+    limit: Annotated[int, typer.Option(min=1, max=10**9, help="Only so many.")] = 50,
+    database: DatabaseOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the stored patients."""
+    from forecue.cli.wiring import open_log
+    from forecue.store import patients
+
+    with open_log(database) as log:
+        found = patients.listing(log.database, prefix, limit)
+        total = patients.count(log.database, prefix)
+    rows = [who._asdict() | {"events": n, "latest": day or None} for who, n, day in found]
+    if as_json:
+        print_json({"total": total, "patients": rows})
+    elif not rows:
+        console().print("No patients found. Add some with `forecue ehr import PATH`.")
+    else:
+        _print_table(rows, "Patient", "Sex", "Born", "Events", "Latest")
+        if total > len(rows):
+            console().print(f"{len(rows):,} of {total:,}. Give a prefix or --limit for others.")
+
+
+@app.command()
+def show(patient: str, database: DatabaseOption = None, as_json: JsonFlag = False) -> None:
+    """Print a patient's allergies and events."""
+    from forecue.cli.wiring import open_log
+    from forecue.records.allergies import allergy_names
+    from forecue.records.codes import describe
+    from forecue.store import patients
+
+    with open_log(database) as log:
+        who = patients.person(log.database, patient)
+        events = patients.events_of(log.database, patient)
+    if who is None:
+        raise ForecueError(f"There is no patient {plain(patient)}. See `forecue ehr list`.")
+    allergies = allergy_names(events)
+    rows: list[dict[str, object]] = [
+        {
+            "time": event.time and event.time.isoformat(),
+            "visit": event.visit,
+            "kind": event.kind,
+            "code": event.code,
+            "name": event.name or describe(event.code),
+        }
+        for event in events
+    ]
+    if as_json:
+        print_json(who._asdict() | {"allergies": allergies, "events": rows})
+        return
+    about = who.patient, who.sex, who.birth_year and f"born {who.birth_year}"
+    console().print(plain(", ".join(str(each) for each in about if each)), style="bold")
+    console().print(plain(f"Allergies: {'; '.join(allergies) or 'none recorded'}"))
+    for row, event in zip(rows, events, strict=True):
+        visit = row.pop("visit")
+        row["time"] = f"{event.time:%Y-%m-%d}" if event.time else visit and f"visit {visit}"
+    _print_table(rows, "Known", "Kind", "Code", "Name")
+
+
+def _print_table(rows: list[dict[str, object]], *headings: str) -> None:
+    shown = table(None, *headings)
+    for row in rows:
+        shown.add_row(*("" if cell is None else plain(str(cell)) for cell in row.values()))
+    console().print(shown)

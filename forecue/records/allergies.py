@@ -7,7 +7,7 @@ from forecue.records.codes import describe
 from forecue.records.events import HealthEvent
 
 # "Allergy status to penicillin" and its kin, which billing records have in place of a list.
-_ALLERGY_STATUS = "ICD9:V14", "ICD10:Z88"
+STATUS = "ICD9:V14", "ICD10:Z88"
 # SNOMED's "no known allergy": of any kind, to drugs, food, the environment and latex; "not asked".
 _NO_ALLERGY_CODES = {
     f"SNOMED:{code}"
@@ -19,6 +19,15 @@ _NO_ALLERGY = re.compile(
     r"|(no|denies)( known)?( (drug|food|medication|environmental|latex))? allerg(y|ies)"
     r"( situation| nk[df]?a| on file)?"
 )
+_STATED = re.compile(
+    r"(?!.*\b(family|no|not|test|testing|screening)\b).*\ballergy( (status )?to .*|( \(\w+\))?)",
+    re.IGNORECASE,
+)
+
+
+def states_allergy(name: str) -> bool:
+    """Whether a diagnosis or a finding is an allergy of the patient's: "Penicillin allergy"."""
+    return "llergy" in name.lower() and bool(_STATED.fullmatch(name))
 
 
 def denies_allergy(code: str, name: str) -> bool:
@@ -31,10 +40,10 @@ def allergy_names(events: Iterable[HealthEvent]) -> tuple[str, ...]:
     """Return each allergy once, by the record's own name for it where there is one."""
     names: dict[str, str] = {}
     for _, code, kind, _, _, name in events:
-        if code.startswith(_ALLERGY_STATUS):
-            name = name or describe(code) or code
-        elif kind != "allergy" or denies_allergy(code, name):
-            continue
-        name = name or describe(code) or re.sub("^(ALLERGY|DRUG):", "", code)
-        names.setdefault(name.casefold(), name)
+        diagnosed = code.startswith(STATUS) or (
+            kind in ("diagnosis", "other") and states_allergy(name)
+        )
+        if diagnosed or (kind == "allergy" and not denies_allergy(code, name)):
+            name = name or describe(code) or re.sub("^(ALLERGY|DRUG):", "", code)
+            names.setdefault(name.casefold(), name)
     return tuple(name for _, name in sorted(names.items()))

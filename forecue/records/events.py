@@ -41,13 +41,16 @@ class Retraction(NamedTuple):
     kind: EventKind
     time: datetime | None
     earlier_too: bool = False
+    since: datetime | None = None  # how far back ``earlier_too`` reaches
 
     def covers(self, event: HealthEvent) -> bool:
         if (event.patient, event.code, event.kind) != self[:3]:
             return False
-        if self.earlier_too:
-            return self.time is None or event.time is None or event.time <= self.time
-        return event.time == self.time
+        if not self.earlier_too:
+            return event.time == self.time
+        return not event.time or (self.since or event.time) <= event.time <= (
+            self.time or event.time
+        )
 
 
 class Merge(NamedTuple):

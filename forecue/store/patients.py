@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from forecue.records.allergies import allergy_names
+from forecue.records.allergies import STATUS, allergy_names
 from forecue.records.events import Entry, HealthEvent, Person
 from forecue.store.database import Database, among
 from forecue.store.patient_changes import (
@@ -55,7 +55,11 @@ def events_of(database: Database, patient: str) -> list[HealthEvent]:
 
 def allergies(database: Database, patient: str) -> tuple[str, ...]:
     """Return the names of a patient's allergies."""
-    return allergy_names(events_of(database, patient))
+    _, _, _, code, kind, name = health_events.c
+    possible = sa.or_(kind == "allergy", name.icontains("allergy"), *map(code.startswith, STATUS))
+    with database.reading() as connection:
+        query = health_events.select().filter_by(patient=_current(connection, patient))
+        return allergy_names(_in_order(map(tuple, connection.execute(query.where(possible)))))
 
 
 def everyone(database: Database) -> Iterator[tuple[Person, list[HealthEvent]]]:

@@ -1,0 +1,210 @@
+"""Plain tables: a row names a patient, a code, and a date or a visit."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from functools import cached_property, lru_cache
+
+from forecue.errors import FileError
+from forecue.formats.columns import DateOrder, keyword
+from forecue.formats.files import quote, stem_of
+from forecue.formats.health.reading import Reading, SkipError, named_code
+from forecue.formats.health.sheets import Cells, Sheet
+from forecue.formats.numerals import is_blank
+from forecue.formats.tables import cell_text
+from forecue.records.codes import CodeError, canonical, known_system, possible_systems, system_of
+from forecue.records.events import Entry, EventKind, Person, Retraction, usual_kind
+
+# Each role's headings, the most telling first. A stay's codes are known at its end.
+_ROLES = {
+    "patient": "patient patientid patid ptid pid subjectid personid mrn patientnumber patientno "
+    "subject person memberid",
+    "time": "recordeddate recorded recordedat dischargedate dischargetime dischtime discharged "
+    "datetime timestamp date eventdate eventtime diagnosisdate visitdate encounterdate "
+    "servicedate time start startdate starttime admissiondate admitdate admittime",
+    "visit": "visit visitnumber visitno visitnum visitindex visitid encounter encounterid",
+    "system": "system codesystem codingsystem vocabulary vocabularyid icdversion codetype",
+    "kind": "kind eventtype type category domain",
+    "name": "description display codename codedescription",
+    "status": "status clinicalstatus",
+    "sex": "sex gender",
+    "born": "birthyear yearofbirth yob birthdate dateofbirth dob born",
+}
+_KINDS: dict[str, EventKind] = {
+    **dict.fromkeys("diagnosis diagnoses diag dx condition conditions".split(), "diagnosis"),
+    **dict.fromkeys("procedure procedures".split(), "procedure"),
+    **dict.fromkeys("drug drugs medication medications prescription prescriptions".split(), "drug"),
+    **dict.fromkeys("lab labs measurement observation observations".split(), "lab"),
+    **dict.fromkeys("allergy allergies allergen allergyintolerance".split(), "allergy"),
+}
+_CODE_HEADING = re.compile(rf"({'|'.join(_KINDS)}|icd|event|concept|)(code)?\d{{0,2}}")
+_VOID = {"enteredinerror", "error", "refuted", "cancelled", "canceled", "deleted", "ruledout"}
+_OVER = {"resolved", "inactive"}
+_VISIT = re.compile(r"(?:v|visit ?)?(\d{1,9})(?:[.,]0+)?", re.IGNORECASE | re.ASCII)
+_DECIMAL_COMMA = re.compile(r"^(\d{1,3}),(\d\d?)$")
+
+
+def score(names: Collection[str]) -> int:
+    """Say how much a row looks like the header of events, or of a list of patients."""
+    roles, codes = _roles(names), _code_columns(names)
+    usable = "patient" in roles and (codes or roles.keys() & {"sex", "born"})
+    return len(roles) + len(codes) if usable else 0
+
+
+def read(sheets: list[Sheet], reading: Reading) -> Iterator[Entry]:
+    for sheet in sheets:
+        table = _Table(sheet, reading)
+        yield from reading.each(sheet.path, sheet.rows(*table.columns), table.entries)
+
+
+def _roles(names: Collection[str]) -> dict[str, str]:
+    found = {role: [n for n in known.split() if n in names] for role, known in _ROLES.items()}
+    return {role: present[0] for role, present in found.items() if present}
+
+
+def _code_columns(names: Collection[str]) -> list[str]:
+    if "code" in names:  # beside it, "diagnosis" or "drug" describes the code
+        return ["code", *(n for n in names if _KINDS.get(n) == "allergy")]
+    return [
+        name
+        for name in names
+        if (_system_in(name) or _CODE_HEADING.fullmatch(name))
+        and name[:1].isalpha()
+        and f"{name}code" not in names
+    ]
+
+
+def _system_in(heading: str) -> str | None:
+    return known_system(heading.removesuffix("code"))
+
+
+class _Table:
+    def __init__(self, sheet: Sheet, reading: Reading) -> None:
+        self._sheet, self._reading = sheet, reading
+        self._roles, self._codes = _roles(sheet.names), _code_columns(sheet.names)
+        # "name" is the patient's in most tables. It is the code's only as forecue writes them.
+        if "code kind name" in " ".join(sheet.names):
+            self._roles.setdefault("name", "name")
+        self.columns = [*(self._roles.get(role, "") for role in _ROLES), *self._codes]
+        self._kind_of_file = _KINDS.get(keyword(stem_of(sheet.path)))
+        self._last: Person | None = None
+        self._code = lru_cache(maxsize=1 << 17)(self._read_code)
+
+    def entries(self, row: Cells) -> Iterator[Entry]:
+        patient, when, visit, system, kind, name, status, sex, born, *codes = row
+        if patient.startswith("'"):
+            patient = cell_text(patient)
+        if (sex or born) and (person := self._reading.person(patient, sex, born)) != self._last:
+            self._last = person
+            yield person
+        filled = [(at, cell) for at, cell in enumerate(codes) if not is_blank(cell)]
+        if codes and not filled:
+            raise SkipError("no code")
+        time, number = self._when(when, visit)
+        skip: SkipError | CodeError | None = None
+        for at, cell in filled:  # one bad cell must not take the rest of its row with it
+            try:
+                code, its_kind, assumption = self._code(at, cell, system, kind)
+                its_name = cell_text(name) if name and at == 0 else ""
+                event = self._reading.event(patient, code, its_kind, time, its_name, number)
+            except (SkipError, CodeError) as error:
+                skip = error
+                continue
+            if status and keyword(status) in (_VOID | _OVER if its_kind == "allergy" else _VOID):
+                skip = SkipError("cancelled, in error or over, by its status")
+                if time or its_kind == "allergy":
+                    yield Retraction(*event[:4])
+                continue
+            if assumption:
+                self._reading.assumed[assumption] += 1
+            yield event
+        if skip:
+            raise skip
+
+    def _when(self, when: str, visit: str) -> tuple[datetime | None, int | None]:
+        if when and not is_blank(when):
+            if len(when) < 6:  # a number of days, say, which must not pass for a year
+                return None, None
+            year_first = when[:4].isdigit()
+            return self._reading.time(when, "ymd" if year_first else self._date_order), None
+        if self._is_dated:
+            return None, None
+        if "visit" not in self._roles:
+            return None, 1
+        number = _VISIT.fullmatch(visit)
+        return None, number and int(number[1])
+
+    def _cells(self, column: str) -> Iterator[tuple[int, str]]:
+        rows = self._sheet.rows(column, column)
+        return ((line, cell) for line, (cell, _) in rows if not is_blank(cell))
+
+    @cached_property
+    def _is_dated(self) -> bool:
+        return "time" in self._roles and any(self._cells(self._roles["time"]))
+
+    @cached_property
+    def _date_order(self) -> DateOrder:
+        """The file's own dates settle it, where some can be read in just one way."""
+        if self._reading.options.date_order:
+            return self._reading.options.date_order
+        fits: set[DateOrder] = set()
+        doubt = None
+        for line, cell in self._cells(self._roles["time"]):
+            day_first, month_first = (self._reading.time(cell, order) for order in ("dmy", "mdy"))
+            if day_first and month_first and day_first != month_first:
+                doubt = doubt or (line, cell)
+            elif day_first != month_first:
+                fits.add("dmy" if day_first else "mdy")
+                doubt = doubt or ((line, cell) if len(fits) > 1 else None)
+        if doubt and len(fits) != 1:
+            cause = (
+                f"{quote(doubt[1])} could have the day or the month first, going by the other "
+                "dates. Say which with --date-order dmy or --date-order mdy."
+            )
+            raise FileError(self._sheet.path, cause, line=doubt[0])
+        return fits.pop() if fits else "dmy"
+
+    def _read_code(self, at: int, cell: str, system: str, kind: str) -> tuple[str, EventKind, str]:
+        """Return a cell's code, its kind, and what had to be assumed for them."""
+        heading = self._codes[at]
+        of_column = _KINDS.get(heading.rstrip("0123456789").removesuffix("code"))
+        stated = of_column or _KINDS.get(keyword(kind)) or self._kind_of_file
+        if self._kind_of_file == "allergy":  # whose columns say what one is allergic to
+            stated = "allergy"
+        cell = _DECIMAL_COMMA.sub(r"\1.\2", cell_text(cell))
+        system = _system_in(heading) or ("" if is_blank(system) else system.removesuffix(".0"))
+        assumption = ""
+        if ":" in cell or system:
+            code = canonical(cell, system, procedure=stated == "procedure")
+        elif stated in ("drug", "allergy") and not cell.isdigit():
+            code = cell if stated == "allergy" else named_code("DRUG", cell)
+        elif declared := self._reading.options.code_system:
+            code = canonical(cell, declared, procedure=stated == "procedure")
+        else:
+            code = self._diagnosis(cell) if stated in (None, "diagnosis") else _as_written(cell)
+            fate = f"read as {system_of(code)}" if system_of(code) else "kept as they are"
+            assumption = f"codes name no system, and were {fate}"
+        is_allergy = usual_kind(code) == "allergy"
+        return code, "allergy" if is_allergy else stated or usual_kind(code), assumption
+
+    def _diagnosis(self, bare: str) -> str:
+        """The file's other codes say whether it is in ICD at all, and in which revision."""
+        listed, revisions = possible_systems(bare), self._revisions
+        if not listed or not ("." in bare or revisions):
+            return _as_written(bare)
+        settled = len(listed) > 1 and len(revisions) == 1
+        return canonical(bare, next(iter(revisions)) if settled else None)
+
+    @cached_property
+    def _revisions(self) -> set[str]:
+        cells = {cell for column in self._codes for _, cell in self._cells(column)}
+        bare = (_DECIMAL_COMMA.sub(r"\1.\2", cell) for cell in cells if ":" not in cell)
+        found = Counter(tuple(possible_systems(cell)) for cell in bare if re.search(r"\d", cell))
+        if found[()] > found.total() / 2:
+            return set()
+        return {systems[0] for systems in found if len(systems) == 1} or {"ICD9", "ICD10"}
+
+
+def _as_written(bare: str) -> str:
+    return canonical(bare, procedure=True)  # which tidies it, and guesses no system
