@@ -1,0 +1,96 @@
+"""Training a DG-RNN on a cohort, and reading its scores and contributions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+
+from forecue.models.risk import transe
+from forecue.models.risk.batches import Batch
+from forecue.models.risk.explanation import Explanation
+from forecue.models.risk.interface import Logits, Preset, Setup
+from forecue.models.risk.network import DGRNN, Shape
+from forecue.models.risk.training import Schedule, fit, held_out, in_batches, predict
+from forecue.models.risk.vocabulary import Vocabulary
+from forecue.records.histories import Cohort, History
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    shape: Shape
+    schedule: Schedule
+    least: int = 5  # patients with a code, for it to get an embedding
+    width: int = 8  # neighbours of a code
+    transe_steps: int = 100
+    refit: bool = False  # once the epochs are chosen, train again with the held-out patients
+
+
+RECIPES: dict[Preset, Recipe] = {
+    "default": Recipe(Shape(32, dropout=0.2), Schedule()),
+    "paper": Recipe(
+        Shape(512), Schedule(1e-4, 64, 50, patience=50, decay=0, averaged=0), 10, 32, 500
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Trained:
+    vocabulary: Vocabulary
+    network: DGRNN
+
+    def logits(self, histories: Sequence[History]) -> Logits:
+        return predict(self.network, [self.vocabulary.encode(each) for each in histories])
+
+    @torch.inference_mode()
+    def explain(self, histories: Sequence[History]) -> list[Explanation]:
+        encoded = [self.vocabulary.encode(each) for each in histories]
+        bias, found = float(self.network.risk.bias), {}
+        for rows, batch in in_batches(self.network, encoded):
+            for row, terms in zip(rows, self._terms(batch).double().cpu().numpy(), strict=True):
+                places = encoded[row].places.tolist()
+                found[row] = Explanation.of(histories[row], places, bias, terms[:, : len(places)])
+        return [found[row] for row in range(len(histories))]
+
+    def _terms(self, batch: Batch) -> torch.Tensor:
+        """Return Q of record and graph, and the logit so far: [patients, 3, steps]."""
+        network = self.network
+        outputs = network.outputs(batch)
+        features, source = network.pooled(outputs, batch)  # [patients, dim]
+        padded = batch.padded(outputs)  # [patients, steps, 2 or 1, dim]
+        # Each dimension's part of the score goes to the output that the pooling took it from.
+        q = padded.new_zeros(padded.shape[:3])
+        q.view(len(q), -1).scatter_add_(1, source, features * network.risk.weight)
+        read = padded.amax(2).cummax(1).values if network.shape.pooling else padded[:, :, -1]
+        return torch.stack([q[..., 0], q[..., 1:].sum(2), network.risk(read)[..., 0]], dim=1)
+
+
+def learn(cohort: Cohort, setup: Setup, **ablated: bool) -> Trained:
+    """``graph=False``, ``pooling=False`` or ``time=False`` leaves that part out."""
+    recipe = RECIPES[setup.preset]
+    return learn_by(replace(recipe, shape=replace(recipe.shape, **ablated)), cohort, setup)
+
+
+def learn_by(recipe: Recipe, cohort: Cohort, setup: Setup) -> Trained:
+    width = recipe.width if recipe.shape.graph else 0
+    vocabulary = Vocabulary.of(cohort.histories, setup.graph, recipe.least, width)
+    encoded = [vocabulary.encode(history) for history in cohort.histories]
+    held, schedule = held_out(cohort, setup.seed), recipe.schedule
+    with torch.random.fork_rng():
+        torch.manual_seed(setup.seed)
+        network = _untrained(recipe, vocabulary, float(np.mean(cohort.labels))).to(setup.device)
+        start = {name: value.clone() for name, value in network.state_dict().items()}
+        epochs = fit(network, encoded, cohort.labels, held, schedule, setup.seed)
+        if recipe.refit and held.any():
+            network.load_state_dict(start)
+            schedule = replace(schedule, epochs=epochs)
+            fit(network, encoded, cohort.labels, np.zeros_like(held), schedule, setup.seed)
+    return Trained(vocabulary, network)
+
+
+def _untrained(recipe: Recipe, vocabulary: Vocabulary, cases: float) -> DGRNN:
+    network = DGRNN(len(vocabulary.entities), len(vocabulary.relations), recipe.shape)
+    triples = torch.as_tensor(vocabulary.triples())
+    transe.initialise(network.entity, network.relation, triples, recipe.transe_steps)
+    torch.nn.init.constant_(network.risk.bias, float(np.log(cases / (1 - cases))))
+    return network

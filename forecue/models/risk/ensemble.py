@@ -1,0 +1,47 @@
+"""The default model: the mean logit of DG-RNNs and a regression that reads the same graph."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from forecue.models.risk import additive, dgrnn
+from forecue.models.risk.additive import Additive
+from forecue.models.risk.dgrnn import Trained
+from forecue.models.risk.explanation import Explanation
+from forecue.models.risk.interface import Logits, Setup
+from forecue.models.risk.vocabulary import Vocabulary
+from forecue.records.histories import Cohort, History
+
+NETWORKS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Ensemble:
+    """Its parts share one vocabulary. With one network and no regression it is that DG-RNN."""
+
+    networks: Sequence[Trained]
+    regression: Additive | None = None
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.networks[0].vocabulary
+
+    def logits(self, histories: Sequence[History]) -> Logits:
+        scores: Logits = np.mean([part.logits(histories) for part in self._parts], axis=0)
+        return scores
+
+    def explain(self, histories: Sequence[History]) -> list[Explanation]:
+        each = zip(*(part.explain(histories) for part in self._parts), strict=True)
+        return [Explanation.mean(parts) for parts in each]
+
+    @property
+    def _parts(self) -> list[Trained | Additive]:
+        return [*self.networks, *filter(None, [self.regression])]
+
+
+def learn(cohort: Cohort, setup: Setup, first: Trained) -> Ensemble:
+    """Build on a DG-RNN of this cohort. Each further one holds out other patients to stop on."""
+    seeds = range(setup.seed + 1, setup.seed + NETWORKS)
+    more = [dgrnn.learn(cohort, replace(setup, seed=seed)) for seed in seeds]
+    return Ensemble([first, *more], additive.learn(cohort, setup, first.vocabulary))
