@@ -77,12 +77,12 @@ const patientCard = ({ patient, allergies, risk }) =>
   el("div", { class: "stack" },
     el("div", { class: "row spread" }, el("h2", {}, "Patient"), el("span", { class: "muted small" }, patient)),
     allergies.length > 0 && el("p", { class: "notice bad small" }, `Allergies: ${allergies.join(", ")}`),
+    risk?.synthetic && el("span", { class: "badge info" }, "Synthetic model: for demonstration only"),
     risk && el("div", {},
       el("p", {}, risk.text),
       risk.cannot_score && el("p", { class: "muted small" }, risk.cannot_score)),
     risk?.reasons.length > 0 && el("ul", { class: "list reasons", "aria-label": "What raised it" },
-      risk.reasons.map(([name, share]) => el("li", {}, el("span", { class: "muted" }, name), meter(share)))),
-    risk?.synthetic && el("span", { class: "badge info" }, "Synthetic model: for demonstration only"));
+      risk.reasons.map(([name, share]) => el("li", {}, el("span", { class: "muted" }, name), meter(share)))));
 
 function showBoard({ rhythm, timers, timeline, checklist, transcript, patient, allergies, risk, ...board }) {
   advice = board.advice;
