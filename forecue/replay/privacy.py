@@ -20,6 +20,10 @@ from forecue.store.log import EventLog
 RERUN_OF = "rerun of "
 DAY_S = 24 * 3600
 LOOK_EVERY_S = 3600  # at the calendar, since a timer stands still while a laptop sleeps
+_RISK_MODELS = (
+    "A risk model that was trained on this record keeps what it learned from it. To be rid of "
+    "that, delete the model and run `forecue train risk` again."
+)
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +52,7 @@ def erase_patient(log: EventLog, settings: Settings, patient: str) -> Erased:
     require_patient(log, patient)
     sessions = erasure.erase_patient(log.database, patient)
     erasure.overwrite(log.database)
-    notes = *_sessions_of_patient(sessions), *_risk_models(settings), *_servers(log, settings)
+    notes = *_sessions_of_patient(sessions), _RISK_MODELS, *_servers(log, settings)
     return Erased(sessions, list(notes))
 
 
@@ -203,7 +207,3 @@ def _servers(log: EventLog, settings: Settings) -> Iterator[str]:
         yield "PostgreSQL keeps deleted rows in its files until VACUUM FULL, and in its archives."
     if settings.kafka:
         yield "Kafka keeps the messages that passed through it until its retention deletes them."
-
-
-def _risk_models(settings: Settings) -> Iterator[str]:
-    yield from ()

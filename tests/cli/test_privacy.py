@@ -142,7 +142,9 @@ def test_a_patient_is_erased_to_the_byte_and_stays_out_until_readmitted(log, set
     assert "no patient 'MRN'" in forecue("ehr", "erase", "MRN", "--yes").refusal
     assert "give --yes" in forecue("ehr", "erase", "MRN-77").refusal
     assert "No patient" in forecue("ehr", "readmit", "MRN-77").refusal
-    assert forecue("ehr", "erase", "MRN-77", "--yes", "--json").json["sessions"] == ["a"]
+    erased = forecue("ehr", "erase", "MRN-77", "--yes", "--json").json
+    assert erased["sessions"] == ["a"]
+    assert "train risk" in erased["notes"][-1]
     assert patients.add(log.database, events).events == 0
     left = bytes_under(settings.home)
     assert not any(word in left for word in (b"MRN-77", b"ICD10:B20", b"Penicillin"))

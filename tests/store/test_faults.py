@@ -11,7 +11,6 @@ import time
 from contextlib import closing, contextmanager
 
 import pytest
-import sqlalchemy as sa
 
 from forecue.errors import ForecueError
 from forecue.settings import Settings
@@ -150,12 +149,9 @@ def test_a_read_only_database_can_be_read_and_is_left_as_it_was(path, protected)
 
 def test_a_read_only_postgresql_is_named():
     url = shared_postgres().new_database()
-    with EventLog(url) as log:
-        run(
-            log,
-            f"ALTER DATABASE {sa.make_url(url).database} SET default_transaction_read_only = on",
-        )
-    with EventLog(url) as log, pytest.raises(DatabaseError, match="it is read-only"):
+    EventLog(url).database.close()
+    read_only = f"{url}%20-cdefault_transaction_read_only%3Don"  # one more of the URL's options
+    with EventLog(read_only) as log, pytest.raises(DatabaseError, match="it is read-only"):
         write(log, "a", said())
 
 
