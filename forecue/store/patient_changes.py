@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -64,7 +65,7 @@ class Changes:
 def current_ids(connection: sa.Connection, ids: Collection[str]) -> dict[str, str]:
     """Return the present id of each of these that was merged into another."""
     query = former_ids.select().where(among(connection, former_ids.c.former, ids))
-    return dict(connection.execute(query).tuples().all())
+    return {row.former: row.patient for row in connection.execute(query)}
 
 
 def stored_people(connection: sa.Connection, ids: Collection[str]) -> dict[str, Person]:
@@ -123,12 +124,12 @@ class Writer:
             if (filled := person.over(persons[person.patient])) != persons[person.patient]:
                 persons[person.patient] = filled
                 changed.add(person.patient)
-        unique = {row[KEY]: row for row in reversed(rows)}
+        unique = {row[:KEY]: row for row in reversed(rows)}
         known = stored_among(connection, [row for row in rows if stored[row[0]].revision])
         new = [row for key, row in reversed(unique.items()) if key not in known]
-        gone = [row for row in _covered(connection, retractions) if row[KEY] not in unique]
+        gone = [row for row in _covered(connection, retractions) if row[:KEY] not in unique]
         _delete(connection, gone)
-        insert(connection, health_events, [dict(zip(_NAMES, row, strict=True)) for row in new])
+        _insert(connection, new)
         changed |= {row[0] for row in (*new, *gone)}
         updates = [persons[i]._asdict() | {"revision": stored[i].revision + 1} for i in changed]
         insert(connection, people, updates, _UPDATE_PERSON)
@@ -161,7 +162,7 @@ class Writer:
         insert(connection, former_ids, [{"former": former, "patient": patient}])
         self.added.patients += patient not in stored and former not in stored
         self.added.merged += 1
-        self.added.changed |= {patient, former}
+        self.added.changed |= {patient, *stored}
 
 
 def rows_of(connection: sa.Connection, ids: Collection[str]) -> list[EventRow]:
@@ -169,9 +170,7 @@ def rows_of(connection: sa.Connection, ids: Collection[str]) -> list[EventRow]:
     return list(map(tuple, connection.execute(query).all()))
 
 
-def _lock(
-    connection: sa.Connection, create: Collection[str], also: set[str]
-) -> dict[str, sa.Row[tuple[object, ...]]]:
+def _lock(connection: sa.Connection, create: Collection[str], also: set[str]) -> dict[str, Any]:
     """Return patients' rows, which no other writer can now change. A new one has revision 0."""
     blank = [{"patient": id_, "revision": 0} for id_ in sorted(create)]
     insert(connection, people, blank, "DO NOTHING")
@@ -192,8 +191,15 @@ def _covered(connection: sa.Connection, retractions: Iterable[Retraction]) -> li
     ]
 
 
+def _insert(connection: sa.Connection, rows: list[EventRow]) -> None:
+    if connection.dialect.name != "sqlite":
+        insert(connection, health_events, [dict(zip(_NAMES, row, strict=True)) for row in rows])
+    elif rows:  # naming each value would cost more than storing it
+        connection.exec_driver_sql(str(health_events.insert().compile(connection)), list(rows))
+
+
 def _delete(connection: sa.Connection, rows: list[EventRow]) -> None:
     if rows:
         same = (column == sa.bindparam(column.name) for column in health_events.primary_key)
-        keys = [dict(zip(_NAMES[KEY], row[KEY], strict=True)) for row in rows]
+        keys = [dict(zip(_NAMES[:KEY], row[:KEY], strict=True)) for row in rows]
         connection.execute(health_events.delete().where(*same), keys)

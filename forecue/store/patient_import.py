@@ -105,16 +105,18 @@ class _Source:
         for at in range(0, len(self._merges), 10):
             yield Changes(merges=self._merges[at : at + 10])
         rows = self._scratch.execute("SELECT * FROM events ORDER BY 1, 2, 3, 4, 5, rowid")
-        others = sorted([*self._people.values(), *self._retractions], key=itemgetter(0))
+        others: list[Person | Retraction] = [*self._people.values(), *self._retractions]
+        others.sort(key=itemgetter(0))
         changes, size, last = Changes(), 0, None
-        for entry in merge(others, rows, key=itemgetter(0)):
+        entries: Iterable[Person | Retraction | EventRow] = merge(others, rows, key=itemgetter(0))
+        for entry in entries:
             if size >= BATCH and (entry[0] != last or size >= 4 * BATCH):
                 yield changes
                 changes, size = Changes(), 0
-            if type(entry) is tuple:
-                changes.rows.append(entry)
-            else:
+            if isinstance(entry, (Person, Retraction)):
                 changes.take(entry)
+            else:
+                changes.rows.append(entry)
             size, last = size + 1, entry[0]
         yield changes
 
@@ -144,8 +146,8 @@ class _Source:
     def _is_alike(self, connection: sa.Connection, stored: Person) -> bool | None:
         """Whether both records look to be of one person. None where either has no events."""
         query = "SELECT * FROM events WHERE patient = ?"
-        ours = {row[KEY] for row in self._scratch.execute(query, [stored.patient])}
-        theirs = {row[KEY] for row in rows_of(connection, [stored.patient])} if ours else set()
+        ours = {row[:KEY] for row in self._scratch.execute(query, [stored.patient])}
+        theirs = {row[:KEY] for row in rows_of(connection, [stored.patient])} if ours else set()
         if not theirs:
             return None
         if None not in stored and self._people.get(stored.patient) == stored:

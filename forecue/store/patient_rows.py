@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from functools import lru_cache
+from typing import Final
 
 from sqlalchemy import Column, Integer, String, Table, Text
 
@@ -39,7 +40,7 @@ former_ids = Table(
 )
 
 NO_VISIT = -1
-KEY = slice(5)
+KEY: Final = 5  # a row's first so many cells
 
 EventRow = tuple[str, str, int, str, EventKind, str]
 

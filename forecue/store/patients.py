@@ -80,7 +80,7 @@ def revisions(database: Database, patients: Collection[str]) -> dict[str, int]:
         current = {id_: id_ for id_ in patients} | current_ids(connection, patients)
         wanted = among(connection, people.c.patient, current.values())
         query = sa.select(people.c.patient, people.c.revision).where(wanted)
-        found = dict(connection.execute(query).tuples().all())
+        found = {row.patient: row.revision for row in connection.execute(query)}
     return {id_: found[now] for id_, now in current.items() if now in found}
 
 

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from forecue.formats.files import suffix_of
 from forecue.formats.health.coded import Coding, code_and_name
 from forecue.formats.health.reading import Reading, SkipError, latest
-from forecue.formats.health.streaming import JsonStream
+from forecue.formats.health.streaming import JsonStream, lines_of
 from forecue.records.codes import CodeError
 from forecue.records.events import Entry, EventKind, Retraction
 
@@ -42,6 +42,8 @@ _TYPES = {
     ),
 }
 _REFERRED_TO = "Patient", "Encounter", "Medication"
+_MENTION = re.compile(f'"({"|".join(_REFERRED_TO)})"'.encode())
+_ONE_A_LINE = ".ndjson", ".jsonl"
 _VOID = {"entered-in-error", "refuted", "cancelled", "not-done", "not-taken", "declined"}
 _NOT_YET = {"draft", "preparation", "registered", "intended", "differential"}
 _OVER = {"inactive", "resolved"}  # of an allergy. A condition that is over is still history.
@@ -50,17 +52,21 @@ _PATIENT = re.compile(r"(?:.*/)?Patient/([^/?]+)(?:/_history/.*)?|urn:uuid:(.+)"
 
 def read(paths: list[Path], reading: Reading) -> Iterator[Entry]:
     server = _Server(reading)
-    for path in paths:
+    for path in filter(_may_be_referred_to, paths):
         yield from reading.each(path, _resources(path), partial(server.note, path))
     for path in paths:
         yield from reading.each(path, _resources(path), partial(server.entries, path))
 
 
+def _may_be_referred_to(path: Path) -> bool:
+    """Most files of a bulk export hold only events, and a search is quicker than a parse."""
+    return suffix_of(path) not in _ONE_A_LINE or any(map(_MENTION.search, lines_of(path)))
+
+
 def _resources(path: Path) -> Iterator[tuple[int, tuple[str, Json]]]:
     """Yield each resource with its line and its URL within its bundle."""
     stream = JsonStream(path, spread="entry")
-    one_a_line = suffix_of(path) in (".ndjson", ".jsonl")
-    for line, value in stream.whole_values() if one_a_line else stream:
+    for line, value in stream.whole_values() if suffix_of(path) in _ONE_A_LINE else stream:
         waiting = [value]
         while waiting:
             node, url = waiting.pop(), ""
@@ -192,6 +198,7 @@ def _states(resource: Json, key: str) -> list[str]:
     return [_text(resource, key), *codes]  # before R4 it was a plain word
 
 
+@lru_cache(maxsize=256)
 def _id_in(reference: str) -> str:
     found = _PATIENT.fullmatch(reference[:1000])
     return (found[1] or found[2]) if found else ""
@@ -199,8 +206,10 @@ def _id_in(reference: str) -> str:
 
 def _text(node: object, path: str) -> str:
     """Return the string at a dotted path, or nothing where the resource has another shape."""
-    for key in path.split("."):
-        node = node.get(key) if isinstance(node, dict) else None
+    for key in path.split(".") if "." in path else (path,):
+        if not isinstance(node, dict):
+            return ""
+        node = node.get(key)
     return node if isinstance(node, str) else str(node) if type(node) is int else ""
 
 

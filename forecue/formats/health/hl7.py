@@ -177,7 +177,7 @@ class _Feed:
         segment = item.segment
         layout = _LAYOUTS[segment.name]
         parts = [*(segment.repeats(layout.concept) or [[]])[0], *[""] * 9]
-        codings = [Coding(*parts[0:2], parts[2] or segment.get(layout.system))]
+        codings = [Coding(parts[0], parts[1], parts[2] or segment.get(layout.system))]
         if parts[3] or parts[4]:
             codings.append(Coding(*parts[3:6]))
         text = parts[8] or segment.get(layout.text)
@@ -192,7 +192,8 @@ class _Feed:
 
     def _own_time(self, item: _Item) -> datetime | None:
         layout = _LAYOUTS[item.segment.name]
-        around = {"lab": item.request.get(7), "drug": item.order.get(9)}.get(layout.kind, "")
+        around = item.request.get(7) if layout.kind == "lab" else ""
+        around = item.order.get(9) if layout.kind == "drug" else around
         return self._reading.first_time(item.segment.get(layout.time), around)
 
     def _retraction(self, group: _Group, item: _Item) -> Retraction:

@@ -28,7 +28,7 @@ class Segment:
         """Return the components of each repeat of a field."""
         if field >= len(self.fields) or not self.fields[field]:
             return []
-        component, repeat = self.marks[1:3]
+        component, repeat = self.marks[1], self.marks[2]
         return [
             [self._plain(part) for part in each.split(component)]
             for each in self.fields[field].split(repeat)

@@ -107,6 +107,8 @@ class _Table:
             try:
                 code, its_kind, assumption = self._code(at, cell, system, kind)
                 its_name = cell_text(name) if name and at == 0 else ""
+                if its_kind == "allergy" and code == f"ALLERGY:{cell.lower()}":
+                    its_name = cell  # and not a description, which may be of the reaction
                 event = self._reading.event(patient, code, its_kind, time, its_name, number)
             except (SkipError, CodeError) as error:
                 skip = error
@@ -175,10 +177,12 @@ class _Table:
         cell = _DECIMAL_COMMA.sub(r"\1.\2", cell_text(cell))
         system = _system_in(heading) or ("" if is_blank(system) else system.removesuffix(".0"))
         assumption = ""
-        if ":" in cell or system:
+        # In a column of allergies or drugs, words are a name, whatever the row's system is.
+        coded = cell.isdigit() or known_system(cell.partition(":")[0])
+        if stated in ("drug", "allergy") and not coded and (of_column or not system):
+            code = named_code(stated.upper(), cell)
+        elif ":" in cell or system:
             code = canonical(cell, system, procedure=stated == "procedure")
-        elif stated in ("drug", "allergy") and not cell.isdigit():
-            code = cell if stated == "allergy" else named_code("DRUG", cell)
         elif declared := self._reading.options.code_system:
             code = canonical(cell, declared, procedure=stated == "procedure")
         else:

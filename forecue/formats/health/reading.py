@@ -128,7 +128,10 @@ class Reading:
         return aware.astimezone(UTC).replace(microsecond=0)
 
     def first_time(self, *written: str) -> datetime | None:
-        return next(filter(None, map(self.time, filter(None, written))), None)
+        for text in written:
+            if text and (time := self.time(text)):
+                return time
+        return None
 
     def person(self, patient: str, sex: str, born: str) -> Person:
         """``born`` is a year, or a date that spells its year out."""
