@@ -43,7 +43,7 @@ def publish(
         )
     if as_json:
         counts = {"patients": len(events), "events": events.total()}
-        skipped = {"skipped": checked.skipped.total(), "reasons": checked.skipped}
+        skipped = {"skipped": checked.skipped.total(), "skipped_by_reason": checked.skipped}
         print_json(counts | skipped | {"assumed": checked.assumed})
         return
     console().print(f"Published {events.total():,} events of {len(events):,} patients.")

@@ -25,7 +25,7 @@ ARREST = ROOT / "tests" / "data" / "sessions" / "vf_five_shocks.vtt", "-s", "car
 RECORDS = """patient,time,code,kind,name
 p1,2020-01-02,ICD10:E11.9,diagnosis,
 p1,2021-03-04,ICD9:4019,diagnosis,Hypertension
-p1,,,allergy,Amiodarone
+p1,,Amiodarone,allergy,
 p2,2020-01-02,DRUG:Insulin,drug,
 p2,never,ICD10:I10,diagnosis,
 """
