@@ -1,6 +1,6 @@
 """``forecue evaluate anticipation``."""
 
-from dataclasses import asdict, astuple, fields
+from dataclasses import astuple, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -106,10 +106,12 @@ def _of_scenario(file: Path, traces: list["Trace"], wanted: str | None) -> list[
 
 
 def _document(result: "Anticipation", leads: "LeadTimes") -> dict[str, object]:
+    from pydantic_core import to_jsonable_python
+
     document = {f.name: getattr(result, f.name) for f in fields(result) if f.name != "predictions"}
     document["models"] = {
         name: {"f1_1": each.one_step.micro_f1.value, "f1_2": each.two_step.micro_f1.value}
-        | asdict(each)
+        | to_jsonable_python(each)
         for name, each in result.models.items()
     }
     if leads:

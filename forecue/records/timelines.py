@@ -4,10 +4,13 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import ceil
 
 from forecue.records.events import HealthEvent
 from forecue.records.histories import History, TimeUnit
+
+SAME_VISIT_DAYS = 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,11 +54,21 @@ def _by_visit(events: Sequence[HealthEvent]) -> Timeline:
     if any(event.visit is not None for event in events):
         marks = [event.visit for event in events]
     elif any(event.time for event in events):
-        marks = [_day(event) for event in events]
+        began = _stays({event.time.toordinal() for event in events if event.time})
+        marks = [began[event.time.toordinal()] if event.time else None for event in events]
     else:
         marks = [1] * len(events)  # a plain list of codes
     rank = {mark: n for n, mark in enumerate(sorted({m for m in marks if m is not None}), 1)}
     return _placed(events, (None if mark is None else rank[mark] for mark in marks))
+
+
+def _stays(days: set[int]) -> dict[int, int]:
+    """Return the first day of each day's visit. A stay's drugs must not precede its diagnosis."""
+    ordered = sorted(days)
+    began = {ordered[0]: ordered[0]}
+    for last, day in pairwise(ordered):
+        began[day] = began[last] if day - last <= SAME_VISIT_DAYS else day
+    return began
 
 
 def _day(event: HealthEvent) -> int | None:

@@ -15,7 +15,8 @@ from forecue.models.anticipator.training import Progress, train
 from forecue.procedure.traces import Trace
 from forecue.replay.anticipation_baselines import logistic, ngram
 from forecue.replay.anticipation_folds import FOLDS, Answers, Baseline, Folds
-from forecue.replay.anticipation_metrics import Bootstrap, Estimate, Flags, Reliability
+from forecue.replay.anticipation_metrics import Bootstrap, Flags, Reliability
+from forecue.replay.intervals import Estimate
 from forecue.settings import Device
 
 Role = Literal["default", "paper", "ablation", "baseline"]

@@ -6,19 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecue.models.anticipator.history import Integers
+from forecue.replay.intervals import Estimate, resampled
 
 Reals = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 _RESAMPLES = 2000
 _BINS = 10
-
-
-@dataclass(frozen=True, slots=True)
-class Estimate:
-    value: float
-    low: float
-    high: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +80,7 @@ class Bootstrap:
 
 def _estimate(above: Reals, below: Reals) -> Estimate:
     ratios = above[below > 0] / below[below > 0]
-    low, high = np.quantile(ratios, [0.025, 0.975])
-    return Estimate(float(ratios[0]), float(low), float(high))
+    return resampled(float(ratios[0]), ratios)
 
 
 def _bins(stated: Reals, came: Flags) -> tuple[Bin, ...]:

@@ -83,10 +83,12 @@ def test_without_dates_a_control_gives_as_many_visits_as_its_case():
 
 
 def test_by_visit_matches_shifted_calendars_on_age():
-    events = record("case", 0, failure=[9]) + record("peer", 36_500, 36_509) + record("young", 0, 9)
+    events = record("case", 0, 85, failure=[90]) + record("peer", 36_500, 36_590)
+    events += record("young", 0, 90)
     people = [Person("case", None, 1955), Person("peer", None, 2054), Person("young", None, 1990)]
     roll = match(people, timelines(events, by_visit=True), Design(controls=1))
     assert [each.patient for each in roll.enrolled] == ["case", "peer"]
+    assert [len(each) for each in roll.cohort().histories] == [1, 1]  # day 85 is of the index stay
 
 
 @settings(max_examples=60)

@@ -63,7 +63,7 @@ def test_a_model_that_reads_the_history_is_clearly_ahead_of_markov(result):
     best = result.models[markov.best_baseline].one_step
     assert markov.over_baseline.value == pytest.approx(markov.micro_f1.value - best.micro_f1.value)
     assert markov.over_baseline.high < 0
-    assert (best.over_baseline.low, best.over_baseline.high) == (0, 0)
+    assert (best.over_baseline.value, best.over_baseline.low) == (0, None)
 
 
 def test_the_certain_steps_are_the_confident_ones(result):

@@ -112,8 +112,8 @@ def _contributions(found: Contributions) -> Section:
     ]
     note = (
         "A code's rate is what it added to a test patient's score, over all that raised it, "
-        f"averaged over those who have it (at least {FEWEST_PATIENTS}). It describes the model, "
-        "and shows no cause."
+        f"floored at -100% and averaged over those who have it (at least {FEWEST_PATIENTS}). "
+        "It describes the model, and shows no cause."
     )
     return Section(f"What drove {PAPERS}", note, tables)
 

@@ -11,6 +11,7 @@ from forecue.replay import intervals
 from forecue.replay.intervals import Estimate, Tally
 
 FEWEST_PATIENTS = 10  # as in the paper; the mean of fewer is noise, and could single someone out
+_LOWEST = -1.0  # Eq. 6 has no floor, so one patient with little raised would swamp a mean
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,7 @@ def patient_rates(model: Explainer, members: Sequence[Member]) -> list[PatientRa
     return [
         PatientRates(
             member.group,
-            {code: rate for code, (_, rate) in each.by_code(member.history).items()},
+            {code: max(rate, _LOWEST) for code, (_, rate) in each.by_code(member.history).items()},
             each.graph_share,
         )
         for member, each in explained
@@ -63,4 +64,4 @@ def averaged(patients: Iterable[PatientRates], cohort: Cohort) -> Contributions:
     ]
     codes.sort(key=lambda each: -(each.rate.value or 0))
     rest = ((group, 1 - share, count) for group, share, count in shares)
-    return Contributions(codes, intervals.mean(rest, 0), intervals.mean(shares, 0))
+    return Contributions(codes, intervals.share(rest), intervals.share(shares))

@@ -17,6 +17,7 @@ from forecue.replay.risk.metrics import Calibration, Reals, calibration, discrim
 
 PREDICTION_HEADER = "patient", "label", "match_group", "fold", "model", "score"
 
+_FEW_CASES = 30
 _TELLING_LENGTH = 0.55  # an AUROC from which length may be part of what any model has learned
 
 
@@ -99,6 +100,8 @@ def evaluate(
     notes = [f"Folds with one class only, left out of AUROC and AUPRC: {lopsided}."] * bool(
         lopsided
     )
+    if cases.sum() < _FEW_CASES:
+        notes.append(f"With {cases.sum()} cases tested, even the intervals are rough.")
     if LENGTH in models and (models[LENGTH].auroc.low or 0) > _TELLING_LENGTH:
         notes.append(
             f"History length alone scores {models[LENGTH].auroc.value:.3f}, so a model may have "

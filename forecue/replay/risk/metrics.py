@@ -28,11 +28,7 @@ class Draws:
         return Draws(self.by_fold - other.by_fold, self.resampled - other.resampled)
 
     def estimate(self) -> Estimate:
-        value = float(self.by_fold.mean())
-        if not len(self.resampled):
-            return Estimate(value=value)
-        low, high = np.quantile(self.resampled, [0.025, 0.975])
-        return Estimate(value=value, low=min(float(low), value), high=max(float(high), value))
+        return intervals.resampled(float(self.by_fold.mean()), self.resampled)
 
 
 @dataclass(frozen=True, slots=True)

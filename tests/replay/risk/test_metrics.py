@@ -35,7 +35,7 @@ def test_copies_within_a_group_narrow_nothing_and_differences_are_paired():
     thrice = discrimination(models, np.tile(cases, 3), groups * 3, [0] * 300, 0)
     assert thrice["m"].auroc.estimate().low == pytest.approx(once.estimate().low)
     gap = (thrice["m"].auroc - thrice["same order"].auroc).estimate()
-    assert (gap.low, gap.high) == (0, 0)
+    assert (gap.value, gap.low, gap.high) == (0, None, None)
 
 
 def test_calibration_tells_honest_scores_from_overconfident_ones():
