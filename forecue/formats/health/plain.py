@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 
 from forecue.errors import FileError
@@ -42,6 +42,8 @@ _CODE_HEADING = re.compile(rf"({'|'.join(_KINDS)}|icd|event|concept|)(code)?\d{{
 _VOID = {"enteredinerror", "error", "refuted", "cancelled", "canceled", "deleted", "ruledout"}
 _OVER = {"resolved", "inactive"}
 _VISIT = re.compile(r"(?:v|visit ?)?(\d{1,9})(?:[.,]0+)?", re.IGNORECASE | re.ASCII)
+_SERIAL = re.compile(r"[2-5]\d{4}([.,]\d+)?", re.ASCII)  # 1954 to 2064
+_EXCEL_EPOCH = datetime(1899, 12, 30)
 _DECIMAL_COMMA = re.compile(r"^(\d{1,3}),(\d\d?)$")
 
 
@@ -126,6 +128,9 @@ class _Table:
 
     def _when(self, when: str, visit: str) -> tuple[datetime | None, int | None]:
         if when and not is_blank(when):
+            if _SERIAL.fullmatch(when) and "date" in self._roles["time"]:
+                self._reading.assumed["dates are numbers, and were read as Excel's"] += 1
+                when = (_EXCEL_EPOCH + timedelta(float(when.replace(",", ".")))).isoformat()
             if len(when) < 6:  # a number of days, say, which must not pass for a year
                 return None, None
             year_first = when[:4].isdigit()

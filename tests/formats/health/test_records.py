@@ -53,6 +53,7 @@ def message(day, trigger, *segments, patient="7"):
     "text",
     [
         "patient,date,code\np,2020-03-13,ICD9:428.0\n",
+        "patient,date,code\np,43903,ICD9:428.0\n",
         "Export\r\n\r\nPatient ID;Date;ICD-9 code\r\np;13.03.2020;428,0\r\n",
         "\ufeffsubject_id\ttime\tcode\np\t3/13/2020\t4280\n",
         "mrn,admit_date,discharge_date,diagnosis\np,2020-03-01,2020-03-13,428.0\n",
