@@ -102,7 +102,10 @@ class _Table:
             yield person
         filled = [(at, cell) for at, cell in enumerate(codes) if not is_blank(cell)]
         if codes and not filled:
-            raise SkipError("no code")
+            stated = _KINDS.get(keyword(kind)) or self._kind_of_file
+            if stated not in ("allergy", "drug"):  # for which a name is enough
+                raise SkipError("no code")
+            filled = [(0, named_code(stated.upper(), cell_text(name)))]
         time, number = self._when(when, visit)
         skip: SkipError | CodeError | None = None
         for at, cell in filled:  # one bad cell must not take the rest of its row with it

@@ -80,6 +80,11 @@ def test_a_code_of_both_revisions_follows_its_file_or_is_skipped(read):
     ]
 
 
+def test_an_allergy_needs_only_its_name(read):
+    entries = read({"a.csv": "patient,time,code,kind,name\np,,,allergy,Amiodarone\n"})
+    assert [(e.code, e.name) for e in entries] == [("ALLERGY:amiodarone", "Amiodarone")]
+
+
 def test_a_patients_name_is_not_read(read):
     assert "Doe" not in repr(read({"a.csv": "patient,visit,code,name\np,1,I50,J Doe\n"}))
 
