@@ -35,7 +35,7 @@ MODELS: Mapping[str, tuple[str, Learner | Blend]] = {
     "retain": ("Attention over visits, back in time", partial(recurrent.learn, recurrent.Retain)),
     "gram": ("A GRU over codes blended with ancestors", partial(recurrent.learn, recurrent.Gram)),
     "kame": ("GRAM, attending to the last ancestors", partial(recurrent.learn, recurrent.Kame)),
-    LENGTH: ("The numbers of events and visits alone", counts.length),
+    LENGTH: ("The number of events alone", counts.length),
 }
 
 

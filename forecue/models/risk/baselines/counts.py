@@ -22,7 +22,7 @@ from forecue.records.histories import Cohort, History
 _INNER_FOLDS = 5
 _PENALTIES = 0.003, 0.01, 0.03, 0.1, 0.3, 1.0  # C
 _MARGINS = 0.003, 0.03, 0.3  # the SVM's C
-_CHI_SQUARED_95 = 5.99  # with two degrees of freedom
+_CHI_SQUARED_95 = 3.84
 _LANDMARKS = 300  # a kernel is approximated at this many patients, so time grows linearly
 
 Split = tuple[Any, Any]  # the rows to fit on, and the rows to check on
@@ -38,15 +38,15 @@ class _Fitted:
 
 
 def length(cohort: Cohort, setup: Setup) -> Scorer:
-    """Score by the numbers of events and visits alone. Matching should leave this at chance."""
+    """Score by the number of events alone. Matching should leave this at chance."""
 
     def sizes(histories: Sequence[History]) -> Any:
-        return np.log1p([(len(history), len(set(history.before))) for history in histories])
+        return np.log1p([[len(history)] for history in histories])
 
     rows, labels = sizes(cohort.histories), cohort.labels
     model, share = LogisticRegression().fit(rows, labels), float(np.mean(labels))
     gain = log_loss(labels, [share] * len(labels)) - log_loss(labels, model.predict_proba(rows))
-    # Slopes fitted to noise lean against the held-out fold, and would score below chance.
+    # A slope fitted to noise leans against the held-out fold, and would score below chance.
     if 2 * len(labels) * gain < _CHI_SQUARED_95:
         return _Fitted(sizes, lambda rows: np.full(len(rows), logit(share)))
     return _Fitted(sizes, model.decision_function)
