@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 
 from forecue.agents.session import Session
 from forecue.errors import ForecueError
+from forecue.models.risk.demo import DEMO_PATIENT, demo_events
 from forecue.procedure.charts import Chart, Risk
 from forecue.procedure.events import ChartRead, FromRecord, RiskScored
 from forecue.procedure.values import MAX_TEXT
@@ -20,7 +21,6 @@ from forecue.records.allergies import allergy_names
 from forecue.store import patients
 from forecue.store.database import Database
 
-DEMO_PATIENT = "demo"
 KEEP_S = 5  # what was read for a session that has yet to start
 RETRY_S = 30  # after a model has failed
 
@@ -104,8 +104,6 @@ class Charts:
     def _chart(self, patient: str) -> Chart:
         names = patients.allergies(self._database, patient)
         if patient == DEMO_PATIENT:
-            from forecue.models.risk.demo import demo_events
-
             names = (*allergy_names(demo_events(datetime.now(UTC))), *names)
         return Chart(patient=patient, allergies=tuple(name[:MAX_TEXT] for name in names))
 
@@ -115,6 +113,9 @@ class Charts:
         if followed.scoring and followed.scoring.done():
             scoring, followed.scoring = followed.scoring, None
             if error := scoring.exception():
+                if followed.risk is None or followed.risk.rank is not None:
+                    # Only the kind of error, since its text can quote the record.
+                    log.info("A patient could not be scored (%s).", type(error).__name__)
                 followed.risk = _unscored(patient, _cause(error))
                 if followed.rescore_s is None:
                     followed.rescore_s = now_s + RETRY_S
@@ -155,8 +156,6 @@ def _unscored(patient: str, cause: str) -> Risk:
 
 
 def _cause(error: BaseException) -> str:
-    # Only the kind of error is logged, since its text can quote the record.
-    log.info("A patient could not be scored (%s).", type(error).__name__)
     if isinstance(error, ForecueError):
         return str(error)
     return f"The risk model failed ({type(error).__name__})."

@@ -12,6 +12,7 @@ from forecue.agents.scoring import Scorer, ScoringSetup
 from forecue.agents.session import Models
 from forecue.errors import FileError, ForecueError
 from forecue.models.anticipator.packs import PackModels
+from forecue.models.risk.scoring import check_prevalence
 from forecue.procedure.events import AnyEvent, SessionEnded, StartRequested
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.summary import start_of
@@ -35,8 +36,7 @@ class Choices:
     def __post_init__(self) -> None:
         if self.risk_model and not self.risk_model.exists():
             raise FileError(self.risk_model, "there is no such risk model. Check --risk-model.")
-        if self.prevalence is not None and not 0 < self.prevalence < 1:
-            raise ForecueError("--prevalence is a share between 0 and 1, such as 0.02 for 2%.")
+        check_prevalence(self.prevalence)
 
 
 USUAL = Choices()

@@ -14,8 +14,11 @@ from threading import Lock, Timer
 from typing import IO
 
 from forecue.errors import ForecueError
+from forecue.models.risk.scoring import RiskModels, record_of
 from forecue.procedure.charts import Risk
 from forecue.procedure.values import Value
+from forecue.store import patients
+from forecue.store.database import Database
 
 SCORE_S = 120
 _NICENESS = 5
@@ -87,21 +90,13 @@ class Scorer:
 
 def _serve(questions: IO[str], answers: IO[str]) -> None:
     """Answer each id with a risk, or with why there is none, until the parent has gone."""
-    from forecue.models.risk.demo import DEMO_PATIENT, demo_events
-    from forecue.models.risk.scoring import RiskModels
-    from forecue.store import patients
-    from forecue.store.database import Database
-
     setup = ScoringSetup.model_validate_json(questions.readline())
     database = Database(setup.database)
-    models: RiskModels | None = None
+    models = RiskModels(setup.home, setup.model, setup.prevalence)
     for patient in map(json.loads, questions):
         try:
             now = datetime.now(UTC)
-            events = patients.events_of(database, patient)
-            if patient == DEMO_PATIENT:
-                events = [*demo_events(now), *events]
-            models = models or RiskModels(setup.home, setup.model, setup.prevalence)
+            events = record_of(patient, patients.events_of(database, patient), now)
             answer = models.score(patient, events, now).model_dump_json()
         except ForecueError as error:
             answer = json.dumps(str(error))

@@ -1,4 +1,4 @@
-"""``forecue replay`` and ``forecue demo``."""
+"""``forecue replay``."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 
 Reader = Callable[[], list["Input"]]
 Logged = tuple[str, list["AnyEvent"]]  # a session's id and its events
-
-DEMO = Path(__file__).parent / "demo.vtt"
 
 app = typer.Typer()
 
@@ -74,20 +72,6 @@ def replay(
 
         write_report(report, events, file if with_sound else None, session=session)
         tell(f"Wrote {report}")
-
-
-@app.command()
-@grouped
-def demo(engine: EngineOptions, as_json: JsonFlag = False) -> None:
-    """Replay a scripted bradycardia that becomes VF. Needs no microphone, model or broker."""
-    from forecue.cli.debrief import print_session
-    from forecue.cli.wiring import read_inputs
-    from forecue.procedure.summary import summarise
-
-    advice = AdviceOptions(guideline="erc")
-    start = advice.start(advice.scenario("bradycardia"), DEMO.name)
-    read = partial(read_inputs, DEMO, start.scenario, FileOptions(), SpeechOptions())
-    print_session(summarise(*_embedded(engine, start, read)), as_json=as_json)
 
 
 def _embedded(options: EngineOptions, start: "StartRequested", read: Reader) -> Logged:
