@@ -197,10 +197,15 @@ def test_a_session_that_another_process_runs_is_shown_and_corrected(served, page
 def test_risk_is_labelled_and_leaves_the_page_with_its_patient_or_session(served, page):
     console, ([person], events) = served.console, synthetic_patients(1)
     patients.add(console.log.database, [person, *events])
+    page.goto(f"/rooms/{open_room(served, patient='demo')}")
+    expect(page.locator("#patient")).to_contain_text("Synthetic model", timeout=60_000)
+    expect(page.locator("#patient")).to_contain_text("Risk of heart failure: higher than")
+    expect(page.get_by_label("What raised it")).not_to_be_empty()
+    assert faint_text(page) == []
+
     session = open_room(served, patient=person.patient)
     page.goto(f"/rooms/{session}")
-    expect(page.locator("#patient")).to_contain_text("Risk of", timeout=60_000)
-    expect(page.locator("#patient")).to_contain_text("Synthetic model")
+    expect(page.locator("#patient")).to_contain_text(person.patient)
     erase_patient(console.log, console.settings, person.patient)
     expect(page.locator("#patient")).to_be_hidden()
     erase_sessions(console.log, console.settings, [session])
