@@ -31,10 +31,10 @@ def demo(
 
     At a terminal it plays in the console. Otherwise, or with --json, it prints the debrief.
     """
-    from forecue.agents.charts import DEMO_PATIENT
     from forecue.cli.debrief import print_session
     from forecue.cli.wiring import open_engine
     from forecue.formats.recordings import read_recording
+    from forecue.models.risk.demo import DEMO_PATIENT
     from forecue.replay.sessions import replay
 
     advice = AdviceOptions(guideline="erc")
