@@ -17,6 +17,7 @@ lint: install
 
 models: install
 	$(BIN)/forecue scenario fit --bundled
+	$(BIN)/forecue train risk --synthetic --force --output forecue/models/risk/synthetic.safetensors
 
 install: .venv/installed
 

@@ -1,11 +1,14 @@
 """The ``forecue`` command."""
 
+import gc
 import sys
+from io import TextIOWrapper
 
 import typer
 
 from forecue.cli import (
     cohorts,
+    demo,
     doctor,
     ehr,
     evaluate,
@@ -26,10 +29,10 @@ app = typer.Typer(
     help="Listens to a medical simulation, ticks the checklist and says what to prepare next.\n\n"
     "For training and research. It is not a medical device.",
     no_args_is_help=True,
-    add_completion=False,
     pretty_exceptions_enable=False,  # its tracebacks show local values, such as what was said
 )
 app.add_typer(serve.app)
+app.add_typer(demo.app)
 app.add_typer(replay.app)
 app.add_typer(live.app)
 app.add_typer(recognize.app)
@@ -46,6 +49,9 @@ app.add_typer(evaluate.app, name="evaluate")
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # imports make many objects and no garbage
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the locale cannot spell
     try:
         app()
     except ForecueError as error:

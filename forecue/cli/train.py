@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from forecue.cli import train_risk
 from forecue.cli.evaluate_sessions import SessionPaths
 from forecue.cli.options import (
     SCENARIO_HELP,
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
     from forecue.replay.retraining import Outcome
     from forecue.replay.shelf import Shelf
 
-app = typer.Typer(help="Train a model on your own sessions.", no_args_is_help=True)
+app = typer.Typer(help="Train a model on your own data.", no_args_is_help=True)
+app.add_typer(train_risk.app)
 
 
 @app.command()

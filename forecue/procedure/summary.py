@@ -190,15 +190,16 @@ def _advisories(events: Iterable[AnyEvent]) -> list[Advisory]:
         met_by[issued[row].concept, done_s].append(row)
 
     for event in events:
-        just_moved, moved = moved, []
         if isinstance(event, ActionRetracted):
             moved = met_by.pop((event.concept, event.from_s), [])
             for row in moved:
                 update(row, lead_s=None)
         elif isinstance(event, ActionRecorded):
             done_s = event.time_s  # an advisory is met straight after its action is recorded
-            for row in just_moved:
-                meet(row)
+            for row in moved:
+                if event.note == "corrected" and event.concept == issued[row].concept:
+                    meet(row)
+            moved = []
         elif isinstance(event, AdvisoryAnswered) and (event.concept, event.kind) in standing:
             update(standing[event.concept, event.kind], answer=event.answer)
         elif isinstance(event, AdvisoryIssued):

@@ -15,8 +15,11 @@ Status = Literal["done", "ordered", "prepare", "negated", "mentioned"]
 Guideline = Literal["aha", "erc"]
 DEFAULT_GUIDELINE: Guideline = "aha"
 Mode = Literal["coach", "silent", "exam"]
-Unit = Literal["mg", "micrograms", "g", "mL", "L", "J"]
-Route = Literal["IV", "IO", "IV/IO", "IM", "nasal", "nebulised", "oral", "infusion"]
+Unit = Literal["mg", "micrograms", "g", "mL", "L", "J", "units", "mmol"]
+Route = Literal[
+    "IV", "IO", "IV/IO", "IM", "SC", "infusion",
+    "nasal", "nebulised", "oral", "buccal", "sublingual", "rectal",
+]  # fmt: skip
 
 
 class Value(BaseModel):

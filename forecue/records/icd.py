@@ -14,6 +14,8 @@ from forecue.records.histories import Triple
 DATA = Path(__file__).parent / "data"
 DIAGNOSIS_SYSTEMS = "ICD9", "ICD10"
 
+Bounds = tuple[str, str, str]  # of a range: its system, first category and last
+
 _NESTED = "ICD9:", "ICD10:", "ICD9PROC:", "ICD10PCS:"  # a longer code is a narrower one
 # Categories that are filed out of their order. C99 is in the chapter of neoplasms and in no block.
 _FILED_AS = {"C4A": "C43", "M1A": "M10", "Z3A": "Z36", "C7A": "C99", "C7B": "C99", "D3A": "C99"}
@@ -52,10 +54,19 @@ def category(code: str) -> str:
 
 def in_range(code: str, span: str) -> bool:
     """Whether a code's category is in a range such as ``ICD9:420-429``."""
+    return bool(_holding(code, [_bounds(span)]))
+
+
+def _bounds(span: str) -> Bounds:
+    system, _, ends = span.partition(":")
+    first, _, last = ends.partition("-")
+    return system, first, last
+
+
+def _holding(code: str, ranges: Iterable[Bounds]) -> list[Bounds]:
     system, _, own = category(code).partition(":")
     own = _FILED_AS.get(own, own)
-    first, _, last = span.removeprefix(f"{system}:").partition("-")
-    return span.startswith(f"{system}:") and len(own) == len(first) and first <= own <= last
+    return [r for r in ranges if r[1] <= own <= r[2] and r[0] == system and len(r[1]) == len(own)]
 
 
 def ancestors(code: str) -> list[str]:
@@ -96,14 +107,13 @@ def _nearest(name: str, code: str) -> str | None:
 @cache
 def _ranges_over(code: str) -> tuple[str, ...]:
     """Narrowest first: the range that starts last and, among those, the one that ends first."""
-    spans = [span for span in _ranges() if in_range(code, span)]
-    spans.sort(key=lambda span: span.partition("-")[0], reverse=True)
-    return tuple(spans)
+    spans = sorted(_holding(code, _ranges()), key=lambda bounds: bounds[1], reverse=True)
+    return tuple(f"{system}:{first}-{last}" for system, first, last in spans)
 
 
 @cache
-def _ranges() -> list[str]:
-    return [code for code in _table("icd_names.tsv.gz") if "-" in code]
+def _ranges() -> list[Bounds]:
+    return [_bounds(code) for code in _table("icd_names.tsv.gz") if "-" in code]
 
 
 @cache

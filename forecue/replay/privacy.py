@@ -180,10 +180,10 @@ def _reruns(log: EventLog, sessions: Collection[str]) -> Iterator[str]:
 def _anticipators(settings: Settings, sessions: Collection[str]) -> Iterator[str]:
     """A model cannot unlearn a session, and removing it unasked would lose all that it learned."""
     for path in sorted((settings.home / "models").rglob("*.safetensors")):
-        from forecue.models.anticipator import storage  # slow to import, and seldom needed
+        from forecue.models.anticipator.manifest import FILES  # slow to import, and seldom needed
 
         try:
-            learned = {entry.partition(" #")[0] for entry in storage.read(path)[0].sessions}
+            learned = {entry.partition(" #")[0] for entry in FILES.read(path)[0].sessions}
         except FileError:
             continue
         if erased := learned.intersection(sessions):

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from forecue.agents.engine import Engine, Submission
-from forecue.models.anticipator import storage
+from forecue.models.anticipator.manifest import FILES
 from forecue.models.anticipator.packs import BUNDLED, PackModels
 from forecue.procedure.events import (
     ActionCorrected,
@@ -125,10 +125,10 @@ def test_a_room_that_is_still_talking_cannot_bring_its_session_back(record, sett
 def test_what_a_rerun_a_trained_model_and_kafka_keep_is_reported(record, settings, log):
     record("first")
     rerun = forecue("sessions", "rerun", "first", "--json").json["session"]
-    manifest, arrays = storage.read(BUNDLED / "cardiac-arrest.safetensors")
+    manifest, arrays = FILES.read(BUNDLED / "cardiac-arrest.safetensors")
     for name, session in ("knows", "first #0123456789abcdef"), ("other", "first one"):
         path = settings.home / "models" / "trained" / f"{name}.safetensors"
-        storage.write(path, manifest.model_copy(update={"sessions": (session,)}), arrays)
+        FILES.write(path, manifest.model_copy(update={"sessions": (session,)}), arrays)
     copy, model, kafka = privacy.erase_sessions(log, Settings(kafka="unused"), ["first"]).notes
     assert "retention" in kafka
     assert rerun in copy

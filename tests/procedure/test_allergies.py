@@ -34,7 +34,7 @@ from tests.procedure.room import Room
 )
 def test_a_recorded_allergy_names_its_drugs_and_no_others(recorded, withheld):
     chart = Chart(patient="1", allergies=(recorded,))
-    assert concepts_for(load_bundled("bradycardia", "erc"), chart) == withheld
+    assert concepts_for(load_bundled("anaphylaxis", "erc"), chart) == withheld
 
 
 def test_a_recorded_allergy_withdraws_standing_advice_and_its_removal_restores_it():

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from forecue.models.anticipator.history import Floats, Histories, Integers, Run, log_seconds
-from forecue.models.anticipator.storage import Arrays
+from forecue.models.files import Arrays
 
 HORIZONS = 2  # steps ahead that are counted and predicted directly
 _GRAIN = 12  # stored units in one log second

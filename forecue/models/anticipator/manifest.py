@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from forecue.models.files import ModelFiles
+
 FORMAT = 4  # raise it with any change to the settings, the cues or the arrays
 
 
@@ -81,3 +83,6 @@ class Manifest(BaseModel):
     seed: int = 0
     origin: str = ""
     parent: str | None = None  # the digest of the model that it started from
+
+
+FILES = ModelFiles("anticipator", "an anticipator", Manifest, FORMAT)

@@ -8,13 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from forecue.errors import ForecueError
-from forecue.models.anticipator import head, storage
+from forecue.models.anticipator import head
 from forecue.models.anticipator.calibration import caution, probabilities
 from forecue.models.anticipator.corpus import Corpus
 from forecue.models.anticipator.cues import Experience, views
 from forecue.models.anticipator.history import WINDOW, Floats, Histories, Run
-from forecue.models.anticipator.manifest import Manifest
+from forecue.models.anticipator.manifest import FILES, Manifest
 from forecue.models.anticipator.paths import Outlook, look_ahead
+from forecue.models.files import Arrays, digest
 from forecue.procedure.traces import Step, Trace
 
 _CELLS = 20_000  # histories times nodes in one batch, which keeps it in the processor's cache
@@ -25,10 +26,10 @@ _DIRECT = 0.4  # the share of step two that is predicted directly; the rest is s
 class Anticipator:
     """Says how likely each action is to come soon, given the steps of a session so far."""
 
-    def __init__(self, manifest: Manifest, arrays: storage.Arrays) -> None:
+    def __init__(self, manifest: Manifest, arrays: Arrays) -> None:
         self.manifest = manifest
         self.labels: tuple[str, ...] = manifest.labels
-        self.digest: str = storage.digest(manifest, arrays)
+        self.digest: str = digest(manifest, arrays)
         self._arrays = arrays
         self._codes = {label: code for code, label in enumerate(self.labels)}
         self._nodes = len(self.labels) + 1
@@ -47,14 +48,14 @@ class Anticipator:
 
     @classmethod
     def load(cls, path: Path | str) -> "Anticipator":
-        manifest, arrays = storage.read(Path(path))
+        manifest, arrays = FILES.read(Path(path))
         try:
             return cls(manifest, arrays)
         except (KeyError, ValueError, IndexError):
-            raise storage.damaged(Path(path)) from None
+            raise FILES.damaged(Path(path)) from None
 
     def save(self, path: Path | str) -> None:
-        storage.write(Path(path), self.manifest, self._arrays)
+        FILES.write(Path(path), self.manifest, self._arrays)
 
     def within(self, history: Sequence[Step], k: int) -> dict[str, float]:
         """Return the probability that each label is among the next `k` steps.

@@ -10,7 +10,8 @@ from forecue.models.risk import transe
 from forecue.models.risk.batches import Batch
 from forecue.models.risk.explanation import Explanation
 from forecue.models.risk.interface import Logits, Preset, Setup
-from forecue.models.risk.network import DGRNN, Shape
+from forecue.models.risk.manifest import Shape
+from forecue.models.risk.network import DGRNN
 from forecue.models.risk.training import Schedule, fit, held_out, in_batches, predict
 from forecue.models.risk.vocabulary import Vocabulary
 from forecue.records.histories import Cohort, History
@@ -27,9 +28,9 @@ class Recipe:
 
 
 RECIPES: dict[Preset, Recipe] = {
-    "default": Recipe(Shape(32, dropout=0.2), Schedule()),
+    "default": Recipe(Shape(dim=32, dropout=0.2), Schedule()),
     "paper": Recipe(
-        Shape(512), Schedule(1e-4, 64, 50, patience=50, decay=0, averaged=0), 10, 32, 500
+        Shape(dim=512), Schedule(1e-4, 64, 50, patience=50, decay=0, averaged=0), 10, 32, 500
     ),
 }
 
@@ -68,7 +69,7 @@ class Trained:
 def learn(cohort: Cohort, setup: Setup, **ablated: bool) -> Trained:
     """``graph=False``, ``pooling=False`` or ``time=False`` leaves that part out."""
     recipe = RECIPES[setup.preset]
-    return learn_by(replace(recipe, shape=replace(recipe.shape, **ablated)), cohort, setup)
+    return learn_by(replace(recipe, shape=recipe.shape.model_copy(update=ablated)), cohort, setup)
 
 
 def learn_by(recipe: Recipe, cohort: Cohort, setup: Setup) -> Trained:

@@ -4,26 +4,19 @@ Whatever does not depend on the LSTM's state is projected once for each distinct
 in a batch. Only the products with ``h`` and ``C`` are left inside the loop over events.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F  # noqa: N812
 
 from forecue.models.risk.batches import Batch
+from forecue.models.risk.manifest import Shape
 from forecue.models.risk.vocabulary import NONE
 
 LONGEST_WAVE = 10_000
 
-
-@dataclass(frozen=True, slots=True)
-class Shape:
-    dim: int
-    graph: bool = True  # without it, DG-RNN-nk
-    pooling: bool = True  # without it, DG-RNN-np
-    time: bool = True
-    dropout: float = 0
+Attention = Callable[[int, Tensor], Tensor]
 
 
 class DGRNN(nn.Module):
@@ -64,14 +57,14 @@ class DGRNN(nn.Module):
         heads = self._dropped(self.entity(codes))  # [codes, dim]
         timed = self._timed(batch).split(batch.sizes)  # each [patients, 4 dim]
         inputs = _by_step(F.linear(heads, self.from_input.weight), code_at, batch)
-        attention = self._attention(batch, heads, code_at) if self.shape.graph else None
+        attend = self._attention(batch, heads, code_at) if self.shape.graph else None
         h = c = heads.new_zeros(batch.sizes[0], dim)
         outputs = []
-        for event, time in zip(inputs, timed, strict=True):
+        for step, (event, time) in enumerate(zip(inputs, timed, strict=True)):
             h, c = self._step(event + time, h[: len(event)], c[: len(event)])
             outputs.append(h)
-            if attention:
-                h, c = self._step(next(attention)(c, time), h, c)
+            if attend:
+                h, c = self._step(time.addmm(attend(step, c), self.from_input.weight.T), h, c)
                 outputs.append(h)
         steps = range(self.per_event)
         return torch.stack([torch.cat(outputs[at :: len(steps)]) for at in steps], dim=1)
@@ -116,29 +109,25 @@ class DGRNN(nn.Module):
         angles = times[:, None] / LONGEST_WAVE**powers  # [times, dim]
         return torch.cat([angles.sin(), angles.cos()], dim=1).to(self.entity.weight.dtype)
 
-    def _attention(
-        self, batch: Batch, heads: Tensor, code_at: Tensor
-    ) -> Iterator[Callable[[Tensor, Tensor], Tensor]]:
-        """Yield for each step the function from ``C`` to the gates' terms for its graph input."""
+    def _attention(self, batch: Batch, heads: Tensor, code_at: Tensor) -> Attention:
+        """Return the function from a step's number and ``C`` to its graph input ``g``."""
         nodes, tail_at = batch.tails.unique(return_inverse=True)
         tails = self._dropped(self.entity(nodes)) * (nodes != NONE)[:, None]  # [nodes, dim]
         tail_terms = self.of_tail(tails)
+        head_terms = _by_step(self.of_head(heads), code_at, batch)
         keys = self.of_relation(self.relation.weight)  # [relations, dim]
         absent = tails.new_zeros(batch.tails.shape).masked_fill_(batch.tails == NONE, -1e9)
-        by_event = (each.split(batch.sizes) for each in (tail_at, batch.relations, absent))
-        for head, tail, relation, mask in zip(
-            _by_step(self.of_head(heads), code_at, batch), *by_event, strict=True
-        ):
+        edges = [each.split(batch.sizes) for each in (tail_at, batch.relations, absent)]
 
-            def attend(c: Tensor, time: Tensor) -> Tensor:
-                query = head.addmm(c, self.of_cell.weight.T)  # [patients, dim]
-                mixed = (F.embedding(tail, tail_terms) + query[:, None]).tanh_()
-                scores = (mixed @ keys.T).gather(2, relation[..., None])[..., 0]  # Eq. 2
-                weights = (scores + mask).softmax(dim=1)  # [patients, width]
-                graph = (weights[:, None] @ F.embedding(tail, tails))[:, 0]  # Eq. 3
-                return time.addmm(graph, self.from_input.weight.T)
+        def attend(step: int, c: Tensor) -> Tensor:
+            tail, relation, mask = (each[step] for each in edges)  # each [patients, width]
+            query = head_terms[step].addmm(c, self.of_cell.weight.T)  # [patients, dim]
+            mixed = F.embedding(tail, tail_terms).add_(query[:, None]).tanh_()
+            scores = (mixed @ keys.T).gather(2, relation[..., None])[..., 0]
+            weights = (scores + mask).softmax(dim=1)  # Eq. 2
+            return F.embedding_bag(tail, tails, mode="sum", per_sample_weights=weights)  # Eq. 3
 
-            yield attend
+        return attend
 
     def _dropped(self, values: Tensor) -> Tensor:
         return F.dropout(values, self.shape.dropout, self.training)

@@ -1,8 +1,8 @@
 """One training loop for DG-RNN and the neural baselines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from math import inf
 
 import numpy as np
@@ -28,6 +28,8 @@ class Schedule:
     patience: int = 3
     decay: float = 0.01
     averaged: float = 0.98  # the weights kept are a moving average with this memory
+    paces: Mapping[str, float] = field(default_factory=dict)  # of some layers, by name
+    jitter: float = 0  # each patient's times are stretched by about this share
 
 
 def held_out(cohort: Cohort, seed: int, share: float = 0.125) -> NDArray[np.bool_]:
@@ -56,15 +58,18 @@ def fit(
     targets = torch.tensor(labels, dtype=torch.float32, device=device)
     lengths = np.array([len(history) for history in histories])
     checked = [histories[row] for row in np.flatnonzero(held)]
-    optimiser = torch.optim.AdamW(
-        network.parameters(), schedule.rate, weight_decay=schedule.decay, fused=True
-    )
+    groups = [
+        {"params": [weights], "lr": schedule.rate * schedule.paces.get(name.split(".")[0], 1)}
+        for name, weights in network.named_parameters()
+    ]
+    optimiser = torch.optim.AdamW(groups, weight_decay=schedule.decay, fused=True)
     average, random, steps = deepcopy(network), np.random.default_rng(seed), 0
     best, best_loss, best_epoch = average.state_dict(), inf, schedule.epochs
     network.train()
     for epoch in range(1, schedule.epochs + 1):
         for rows in _epoch(np.flatnonzero(~held), lengths, schedule.batch, random):
-            logits = network(Batch.of([histories[row] for row in rows], device))
+            batch = Batch.of([histories[row] for row in rows], device)
+            logits = network(_jittered(batch, schedule.jitter) if schedule.jitter else batch)
             optimiser.zero_grad()
             torch.autograd.backward(cross_entropy(logits, targets[rows]))  # Eq. 5
             optimiser.step()
@@ -109,9 +114,17 @@ def _epoch(
     """Deal the rows into batches of roughly like length, since the longest sets the steps."""
     batches: list[NDArray[np.int64]] = []
     while len(batches) < LEAST_STEPS:
-        blurred = lengths[rows] * random.lognormal(sigma=0.3, size=len(rows))
+        blurred = lengths[rows] * random.lognormal(sigma=0.15, size=len(rows))
         batches += np.array_split(rows[np.argsort(blurred)], -(-len(rows) // size))
     return [batches[at] for at in random.permutation(len(batches))]
+
+
+def _jittered(batch: Batch, share: float) -> Batch:
+    """Blur the dates, or the short waves of the time encoding would let a network memorise them."""
+    stretch = (torch.randn_like(batch.lengths, dtype=torch.float64) * share).exp()[batch.patient]
+    return replace(
+        batch, before=(batch.before * stretch).round(), gaps=(batch.gaps * stretch).round()
+    )
 
 
 @torch.no_grad()

@@ -78,7 +78,7 @@ class Vocabulary:
             (sum(e.tail in nodes for _, e in edges) for edges in around.values()), default=0
         )
         codes = sorted(code for code, count in patients.items() if count >= least)
-        return cls(codes, sorted(nodes), sorted(relations), near, min(width, widest))
+        return cls(codes, sorted(nodes), sorted(relations), near, min(width, max(widest, 1)))
 
     def entry(self, code: str) -> Entry:
         if code not in self._entries:

@@ -14,6 +14,10 @@ _SPELLINGS: dict[Route, str] = {
     "nasal": "nasal nasally intranasal intranasally nostril",
     "nebulised": "neb nebs nebulised nebulized nebuliser nebulizer nebulise nebulize",
     "oral": "oral orally po mouth",
+    "SC": "subcut subcutaneous subcutaneously",
+    "buccal": "buccal buccally",
+    "sublingual": "sublingual sublingually",
+    "rectal": "rectal rectally",
 }
 ROUTES: dict[str, Route] = {w: route for route, forms in _SPELLINGS.items() for w in forms.split()}
 _COUNTED = frozenset(

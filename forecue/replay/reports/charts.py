@@ -40,7 +40,26 @@ class Agreement:
     points: Sequence[Point]
 
 
-Chart = Intervals | Lines | Agreement
+@dataclass(frozen=True, slots=True)
+class Bars:
+    """A row for each name, with the series stacked away from zero on either side."""
+
+    title: str
+    axis: str
+    series: Mapping[str, Mapping[str, float]]
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    """A level that holds until the next point. Time runs towards zero, at the right."""
+
+    title: str
+    x: str
+    y: str
+    points: Sequence[Point]
+
+
+Chart = Intervals | Bars | Lines | Course | Agreement
 
 
 def plot(caption: str, *charts: Chart) -> Plot:

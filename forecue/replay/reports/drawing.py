@@ -1,6 +1,6 @@
 """Draws charts with matplotlib."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from matplotlib.artist import Artist
@@ -10,7 +10,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from forecue.replay.reports.canvas import LIGHT, SERIES, label
-from forecue.replay.reports.charts import Agreement, Chart, Intervals, Lines
+from forecue.replay.reports.charts import Agreement, Bars, Chart, Course, Intervals, Lines
 
 _WIDTH = 9.4  # inches: the width of the page's text
 _MARKERS = "o", "s", "D"  # series differ in shape too, for grey print
@@ -22,13 +22,19 @@ def side_by_side(charts: Sequence[Chart]) -> Figure:
     height = 3.2
     if isinstance(first, Intervals):
         height = 1.3 + len(rows) * (0.2 + 0.1 * len(first.series))
-    width = _WIDTH if rows else min(_WIDTH, 4.2 * len(charts))
+    elif isinstance(first, Bars):
+        height = 1.3 + len(rows) * 0.3
+    width = _WIDTH if rows or isinstance(first, Course) else min(_WIDTH, 4.2 * len(charts))
     figure = Figure(figsize=(width, height), layout=ConstrainedLayoutEngine(wspace=0.06))
     panels = figure.subplots(1, len(charts), squeeze=False, sharey=bool(rows))[0]
     for axes, chart in zip(panels, charts, strict=True):
         axes.set_title(label(chart.title))
         if isinstance(chart, Intervals):
             _intervals(axes, chart, rows)
+        elif isinstance(chart, Bars):
+            _bars(axes, chart, rows)
+        elif isinstance(chart, Course):
+            _course(axes, chart)
         elif isinstance(chart, Lines):
             _lines(axes, chart)
         else:
@@ -43,7 +49,7 @@ def side_by_side(charts: Sequence[Chart]) -> Figure:
 
 
 def _rows(charts: Sequence[Chart]) -> list[str]:
-    listed = (chart for chart in charts if isinstance(chart, Intervals))
+    listed = (chart for chart in charts if isinstance(chart, Intervals | Bars))
     return list(dict.fromkeys(n for chart in listed for of in chart.series.values() for n in of))
 
 
@@ -61,8 +67,36 @@ def _intervals(axes: Axes, chart: Intervals, rows: list[str]) -> None:
             )
     for mark in chart.marks:
         axes.axvline(mark, color=LIGHT["muted"], lw=0.9, ls=(0, (4, 3)), zorder=1)
+    axes.set(xlim=chart.limits)
+    _name_rows(axes, rows, chart.axis)
+
+
+def _bars(axes: Axes, chart: Bars, rows: list[str]) -> None:
+    reached: dict[tuple[str, bool], float] = defaultdict(float)
+    for (name, values), colour in zip(chart.series.items(), SERIES, strict=False):
+        starts = [reached[row, values[row] > 0] for row in rows]
+        lengths = [values[row] for row in rows]
+        axes.barh(range(len(rows)), lengths, 0.62, starts, color=colour, label=name)
+        for row in rows:
+            reached[row, values[row] > 0] += values[row]
+    axes.axvline(0, color=LIGHT["muted"], lw=0.9)
+    axes.use_sticky_edges = False
+    _name_rows(axes, rows, chart.axis)
+
+
+def _course(axes: Axes, chart: Course) -> None:
+    xs, ys = [x for x, _ in chart.points], [y for _, y in chart.points]
+    axes.step([*xs, 0], [*ys, ys[-1]], where="post", color=SERIES[0], lw=1.6, clip_on=False)
+    axes.plot(xs, ys, "o", color=SERIES[0], ms=4, clip_on=False)
+    axes.set(xlabel=chart.x, ylabel=chart.y, xlim=(max(*xs, 1) * 1.03, 0), ylim=(0, 1))
+    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y")
+
+
+def _name_rows(axes: Axes, rows: list[str], axis: str) -> None:
     axes.set_yticks(range(len(rows)), [label(row) for row in rows], color=LIGHT["ink"])
-    axes.set(ylim=(len(rows) - 0.5, -0.5), xlim=chart.limits, xlabel=chart.axis)
+    axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=axis)
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axes.tick_params(axis="y", length=0, pad=8)
     axes.spines["left"].set_visible(False)

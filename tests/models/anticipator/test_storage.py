@@ -3,8 +3,7 @@ import pytest
 from safetensors.numpy import save_file
 
 from forecue.errors import FileError
-from forecue.models.anticipator import storage
-from forecue.models.anticipator.manifest import FORMAT
+from forecue.models.anticipator.manifest import FILES, FORMAT
 from forecue.models.anticipator.model import Anticipator
 from tests.models.anticipator.procedures import steps
 
@@ -40,16 +39,16 @@ def test_a_damaged_file_is_refused(saved, damage):
 
 
 def test_a_file_whose_weights_do_not_fit_its_manifest_is_refused(saved):
-    manifest, arrays = storage.read(saved)
-    storage.write(saved, manifest.model_copy(update={"labels": ("one",)}), arrays)
+    manifest, arrays = FILES.read(saved)
+    FILES.write(saved, manifest.model_copy(update={"labels": ("one",)}), arrays)
     with pytest.raises(FileError, match="damaged"):
         Anticipator.load(saved)
 
 
 @pytest.mark.parametrize(("version", "advice"), [(FORMAT + 1, "Upgrade"), (FORMAT - 1, "Train")])
 def test_a_file_of_another_format_says_what_to_do(saved, version, advice):
-    manifest, arrays = storage.read(saved)
-    storage.write(saved, manifest.model_copy(update={"format": version}), arrays)
+    manifest, arrays = FILES.read(saved)
+    FILES.write(saved, manifest.model_copy(update={"format": version}), arrays)
     with pytest.raises(FileError, match=rf"format {version}\)\. {advice}"):
         Anticipator.load(saved)
 
