@@ -11,7 +11,8 @@ from threadpoolctl import threadpool_limits
 from forecue.errors import ForecueError
 from forecue.models.anticipator.corpus import HORIZONS
 from forecue.models.anticipator.manifest import DEFAULT, IPG, PAPER, AnticipatorSettings
-from forecue.models.anticipator.training import Progress, train
+from forecue.models.anticipator.packs import Progress
+from forecue.models.anticipator.training import train
 from forecue.procedure.traces import Trace
 from forecue.replay.anticipation_baselines import logistic, ngram
 from forecue.replay.anticipation_folds import FOLDS, Answers, Baseline, Folds

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, one_hot
 
+from forecue.models.adam import Adam, Group
 from forecue.models.anticipator.corpus import Corpus
 from forecue.models.anticipator.gcn import GraphNetwork, propagation
 from forecue.models.anticipator.manifest import AnticipatorSettings
@@ -87,7 +88,7 @@ def learn_links(
 ) -> Iterator[None]:
     """Train the predictor and its network in place, yielding after each update."""
     device, sessions = predictor.counts.device, len(corpus.runs)
-    optimiser = torch.optim.Adam(predictor.parameters(), lr=settings.link_rate, fused=True)
+    optimiser = Adam(Group(predictor.parameters(), settings.link_rate))
     order = np.array([rng.permutation(sessions) for _ in range(settings.link_epochs)]).ravel()
     for update in range(link_updates(settings, sessions)):
         batch = order[update * settings.link_batch :][: settings.link_batch]
@@ -95,7 +96,5 @@ def learn_links(
         procedures = left_out / corpus.weights[batch, None, None]  # line 13
         masked = np.array([rng.choice(corpus.runs[k].actions) for k in batch])  # line 14
         tensors = (torch.from_numpy(array).to(device) for array in (procedures, left_out, masked))
-        optimiser.zero_grad()
-        torch.autograd.backward(predictor.loss(*tensors))
-        optimiser.step()
+        optimiser.descend(predictor.loss(*tensors))
         yield

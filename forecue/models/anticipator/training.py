@@ -1,6 +1,6 @@
 """Training an anticipator: graph, node2vec, link prediction, fine-tuning, calibration."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
@@ -21,11 +21,10 @@ from forecue.models.anticipator.history import Run
 from forecue.models.anticipator.links import LinkPredictor, learn_links, link_updates
 from forecue.models.anticipator.manifest import DEFAULT, AnticipatorSettings, Manifest
 from forecue.models.anticipator.model import Anticipator
+from forecue.models.anticipator.packs import Progress
 from forecue.models.anticipator.tuning import Tuning, tuning_updates
 from forecue.procedure.traces import Trace
 from forecue.settings import Device
-
-Progress = Callable[[float, float | None], None]
 
 
 def train(

@@ -9,6 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from forecue.models.adam import Adam, Group
 from forecue.models.anticipator import head
 from forecue.models.anticipator.calibration import HeldOut
 from forecue.models.anticipator.corpus import HORIZONS
@@ -113,12 +114,10 @@ class Tuning:
         for update, rows in enumerate(self._draw(updates), start=1):
             weights = self._weights(detached=False)
             losses = self._losses(self._logits(weights, rows, training=True), rows)
-            optimiser.zero_grad()
-            torch.autograd.backward(losses.mean())
             with torch.no_grad():
                 for name, weight in weights.items():
                     average[name].lerp_(weight, max(_AVERAGING, 2 / (update + 1)))
-            optimiser.step()
+            optimiser.descend(losses.mean())
             yield average
 
     def _first_weights(self, predictor: LinkPredictor) -> dict[str, nn.Parameter]:
@@ -135,15 +134,11 @@ class Tuning:
             weights["query"][:, :dim, :dim] = predictor.relation.detach()
         return {name: nn.Parameter(weight) for name, weight in weights.items()}
 
-    def _optimiser(self) -> torch.optim.Optimizer:
+    def _optimiser(self) -> Adam:
         rate, decay = self._settings.rate, self._settings.decay
         own = [weight for name, weight in self._head.items() if name not in _PACE]
-        own += self._network.parameters()
-        optimiser = torch.optim.AdamW(own, lr=rate, weight_decay=decay, fused=True)
-        for name in sorted(_PACE.keys() & self._head.keys()):
-            group = {"params": [self._head[name]], "lr": _PACE[name] * rate, "weight_decay": 0}
-            optimiser.add_param_group(group)
-        return optimiser
+        shared = (Group([w], _PACE[name] * rate) for name, w in self._head.items() if name in _PACE)
+        return Adam(Group([*own, *self._network.parameters()], rate, decay), *shared)
 
     def _weights(self, *, detached: bool) -> dict[str, Tensor]:
         weights: dict[str, Tensor] = {"nodes": self._network(self._spread), **self._head}
