@@ -1,6 +1,7 @@
 """From the allergies in a health record to the drugs that a scenario must not advise."""
 
 import re
+from collections.abc import Iterator
 
 from rapidfuzz.distance import OSA
 
@@ -8,27 +9,57 @@ from forecue.procedure.charts import Chart
 from forecue.procedure.recognition.interpreter import interpreter_for
 from forecue.procedure.scenario import Scenario
 
-# "Peanuts (carries an EpiPen)" must not withhold adrenaline, nor "lidocaine in saline" fluids.
-_NOT_THE_ALLERGEN = re.compile(
-    r"\b(?:carr(?:ies|ying)|has an?|uses|need(?:s|ed|ing)|requir\w+|treat\w+|respond\w+|relieved"
-    r"|resolved|prescribed|tolerat\w+|not allergic|no (?:known )?(?:allergy|reaction))\b[^;.()]*"
-    r"|(?<=\w) in \b[^;.,()]*",
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})", re.IGNORECASE)
+
+
+_BREAK = re.compile(r"[;,:()]|\.\s|\s-\s|\b(?:but|although|however)\b", re.IGNORECASE)
+_CLEARED = re.compile(
+    r"\s*(?:tolerate[sd]|can (?:have|take)|not allergic|no (?:known )?(?:allergy|reaction))\b",
     re.IGNORECASE,
 )
-_CLASSES = {"lidocaine": re.compile(r"\b(?:amide|local an(?:a)?esthetic|xylocaine)", re.IGNORECASE)}
+_BLAMED = _words(
+    r"(?:allerg|reaction|intoleran|\w*sensitiv|anaphyla)\w* to (?:\w+ ){0,2}(?:\w+)\s*$"
+)
+_TREATED = _words(
+    r"carr[iy]|has an?\b|uses\b|need|requir|treated|given|gave|respond|relieved|resolved|prescribed"
+)
+# Only these are ever excused, since withholding them wrongly does harm: "peanuts (given
+# adrenaline)" must not withhold adrenaline, nor "lidocaine in saline" fluids.
+_RESCUE, _DILUENTS = {"adrenaline", "salbutamol"}, {"fluids", "glucose"}
+_INJECTOR = _words(r"epi ?-?pen|auto-? ?injector|jext|emerade|auvi")
+_DISSOLVED = re.compile(r"\w in (?!\d{4})", re.IGNORECASE)
+_CLASSES = {"lidocaine": _words(r"amide|local ana?esthetic|xylocaine")}
 
 
 def concepts_for(scenario: Scenario, chart: Chart) -> tuple[str, ...]:
     """Return the drugs that the chart names as allergens, in every form that the scenario has."""
-    allergens = [_NOT_THE_ALLERGEN.sub(" ", text) for text in chart.allergies]
-    read = interpreter_for(scenario).clauses
-    named = {spot.name for text in allergens for clause in read(text) for spot in clause.spots}
-    named |= {name for name, pattern in _CLASSES.items() if any(map(pattern.search, allergens))}
     drugs = {name for name, concept in scenario.concepts.items() if concept.kind == "drug"}
-    typed = {word for text in allergens for word in re.findall(r"[a-z]{8,}", text.lower())}
+    blamed = {name for entry in chart.allergies for name in _allergens(scenario, drugs, entry)}
+    return tuple(sorted(name for name in drugs if _substance(name) in blamed))
+
+
+def _allergens(scenario: Scenario, drugs: set[str], entry: str) -> Iterator[str]:
+    for at, part in enumerate(_BREAK.split(entry)):
+        if _CLEARED.match(part) and not _BLAMED.search(_CLEARED.sub("", part, count=1)):
+            continue
+        named = _named(scenario, drugs, part)
+        if _TREATED.search(part) or (at and _INJECTOR.search(part)):
+            cause = _BLAMED.search(part)
+            is_blamed = cause and not _TREATED.search(cause[0])
+            named -= _RESCUE - (_named(scenario, drugs, cause[0]) if cause and is_blamed else set())
+        yield from named - _DILUENTS if _DISSOLVED.search(part) else named
+
+
+def _named(scenario: Scenario, drugs: set[str], text: str) -> set[str]:
+    named = {
+        spot.name for clause in interpreter_for(scenario).clauses(text) for spot in clause.spots
+    }
+    named |= {name for name, pattern in _CLASSES.items() if pattern.search(text)}
+    typed = re.findall(r"[a-z]{8,}", text.lower())
     named |= {name for name in drugs if any(OSA.distance(name, word) <= 1 for word in typed)}
-    substances = {_substance(name) for name in named & drugs}
-    return tuple(sorted(name for name in drugs if _substance(name) in substances))
+    return set(map(_substance, named & drugs))
 
 
 def _substance(concept: str) -> str:

@@ -28,7 +28,8 @@ def corrections(
     if to_s is None:
         return retracted, None
     # Its order was closed when it was first recorded, so it must not close a newer one.
-    moved = {"time_s": to_s, "note": "corrected", "spoken": False, "ordered_s": None}
+    note = line.note if line.note in ("allergy", "earlier") else "corrected"
+    moved = {"time_s": to_s, "note": note, "spoken": False, "ordered_s": None}
     return retracted, line.model_copy(update={**moved, "dose": correction.dose or line.dose})
 
 

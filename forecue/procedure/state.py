@@ -55,7 +55,7 @@ class Procedure:
     lapsed: tuple[Order, ...] = ()  # the last few that were never confirmed, and ordered anew
     earlier: Mapping[str, ActionRecorded] = field(default_factory=dict)  # doses told as history
     topic: ActionRecorded | None = None  # what "it" refers to
-    allergies: frozenset[str] = frozenset()  # as heard in the room
+    allergies: tuple[ActionRecorded, ...] = ()  # as heard in the room
     charted_allergies: frozenset[str] = frozenset()  # as the health record has them
     prediction: StepsPredicted | None = None
     outdated: bool = False  # whether an action has come since the prediction
@@ -106,7 +106,7 @@ def _with_request(state: Procedure, action: ActionRecorded) -> Procedure:
     """Open, renew or close the order for this concept."""
     name, order = action.concept, state.orders.get(action.concept)
     if action.note == "allergy":
-        return replace(state, allergies=state.allergies | {name})
+        return replace(state, allergies=(*state.allergies, action))
     kind = state.scenario.concept(name).kind
     if kind == "finding":
         return state
@@ -150,20 +150,25 @@ def _with_fact(state: Procedure, action: ActionRecorded) -> Procedure:
 
 
 def _retracted(state: Procedure, event: ActionRetracted) -> Procedure:
-    """Take out a fact or, if none has that time, an order."""
     line = line_at(state, event.concept, event.from_s)
-    topic = None if state.topic and state.topic.concept == event.concept else state.topic
-    if line and line.status == "ordered":
-        return replace(state, orders=_without(state.orders, event.concept), topic=topic)
     history = tuple(action for action in state.history if action is not line)
-    patient = _refolded(state, history)
-    return replace(state, history=history, patient=patient, topic=topic, outdated=True)
+    return replace(
+        state,
+        history=history,
+        patient=_refolded(state, history),
+        orders={name: order for name, order in state.orders.items() if order.first is not line},
+        lapsed=tuple(order for order in state.lapsed if order.first is not line),
+        earlier={name: dose for name, dose in state.earlier.items() if dose is not line},
+        allergies=tuple(allergy for allergy in state.allergies if allergy is not line),
+        topic=None if state.topic and state.topic.concept == event.concept else state.topic,
+        outdated=True,
+    )
 
 
 def line_at(state: Procedure, concept: str, time_s: float) -> ActionRecorded | None:
-    """Return the fact, or else the open order, that the timeline shows at a time."""
-    order = state.orders.get(concept)
-    lines = [*reversed(state.history), *([order.first] if order else [])]
+    """Return the timeline's line at a time, if the advice can depend on it. A fact comes first."""
+    orders = (order.first for order in (*state.orders.values(), *state.lapsed))
+    lines = [*reversed(state.history), *orders, *state.earlier.values(), *state.allergies]
     return next((a for a in lines if a.concept == concept and a.time_s == time_s), None)
 
 

@@ -168,10 +168,10 @@ def _actions(
 def _retract(rows: dict[int, Action], open_orders: dict[str, int], event: ActionRetracted) -> None:
     there = [n for n, a in rows.items() if (a.concept, a.time_s) == (event.concept, event.from_s)]
     facts = [row for row in there if rows[row].status in ("done", "negated")]
-    if facts:
-        del rows[facts[-1]]
-    elif event.concept in open_orders:
-        del rows[open_orders.pop(event.concept)]
+    for row in (facts or there)[-1:]:
+        del rows[row]
+        if open_orders.get(event.concept) == row:
+            del open_orders[event.concept]
 
 
 def _advisories(events: Iterable[AnyEvent]) -> list[Advisory]:

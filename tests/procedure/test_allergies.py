@@ -6,6 +6,19 @@ from forecue.procedure.events import ChartRead
 from forecue.procedure.packs import load_bundled
 from tests.procedure.room import Room
 
+AMIODARONE = [
+    "Patient has an allergy to amiodarone",
+    "has a rash with amiodarone",
+    "Rash in 2019 after amiodarone",
+    "Anaphylaxis during treatment with amiodarone",
+    "Anaphylaxis in response to amiodarone",
+    "Treated with amiodarone: anaphylaxis",
+    "Cannot tolerate amiodarone",
+    "Tolerates lidocaine, allergic to amiodarone",
+    "Not allergic to penicillin but allergic to amiodarone",
+    "Not allergic to penicillin and allergic to amiodarone",
+]
+
 
 @pytest.mark.parametrize(
     ("recorded", "withheld"),
@@ -23,6 +36,16 @@ from tests.procedure.room import Room
         ("Atropine (treated with adrenaline)", ("atropine",)),
         ("Peanuts, carries an EpiPen", ()),
         ("Bee venom: anaphylaxis requiring epinephrine", ()),
+        ("Bee sting anaphylaxis, given adrenaline", ()),
+        ("Penicillin: anaphylaxis, adrenaline given", ()),
+        ("Anaphylaxis to nuts needing adrenaline", ()),
+        ("Peanuts - EpiPen", ()),
+        ("Cefazolin 1 g in dextrose", ()),
+        ("Penicillin; tolerates lidocaine", ()),
+        ("Has an allergy to adrenaline", ("adrenaline", "adrenaline_infusion")),
+        ("Latex, epinephrine", ("adrenaline", "adrenaline_infusion")),
+        ("Penicillin needing admission, amiodarone", ("amiodarone",)),
+        *((text, ("amiodarone",)) for text in AMIODARONE),
         ("Norepinephrine", ()),
         ("Ephedrine", ()),
         ("Penicillin V", ()),

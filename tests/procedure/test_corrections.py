@@ -33,7 +33,7 @@ def test_an_added_dose_meets_its_advice_and_starts_the_timer_from_when_it_went_i
     correct(room, "adrenaline", at=60, to_s=30)
     assert (room.done("adrenaline"), room.standing("adrenaline")) == ([30], set())
     assert lead_times(room) == [10]
-    assert room.wait(300).advised("adrenaline")[-1][:2] == ("due", 210)
+    assert room.wait(300).advised("adrenaline")[-1][:2] == ("due", 270)
 
 
 def test_an_added_dose_closes_its_order_and_is_not_counted_again_when_it_is_heard(room):
@@ -67,12 +67,29 @@ def test_undoing_an_order_lets_the_dose_be_advised_again(room):
     assert "adrenaline" not in {action.concept for action in room.summary.actions}
 
 
+@pytest.mark.parametrize(
+    "misheard", ["he is allergic to adrenaline", "he had adrenaline a minute ago"]
+)
+def test_a_misheard_allergy_or_earlier_dose_can_be_undone(misheard):
+    room = Room().hear(misheard, at=1).hear("asystole, start compressions", at=5).wait(30)
+    assert "due" not in room.standing("adrenaline")
+    assert "due" in correct(room, "adrenaline", at=31, from_s=1).standing("adrenaline")
+    assert "adrenaline" not in {action.concept for action in room.summary.actions}
+
+
+def test_an_order_that_was_given_anew_can_be_undone(room):
+    room.hear("give adrenaline", at=20).hear("give adrenaline", at=100)
+    correct(room, "adrenaline", at=110, from_s=20)
+    assert [a.time_s for a in room.summary.actions if a.concept == "adrenaline"] == [100]
+    assert (room.state.lapsed, room.state.orders["adrenaline"].first.time_s) == ((), 100)
+
+
 def test_a_moved_dose_keeps_its_words_and_moves_its_timer_and_lead_time(room):
     correct(room.hear("adrenaline 1 mg is in", at=50), "adrenaline", at=55, from_s=50, to_s=30)
     dose = room.summary.done[-1]
     assert (dose.time_s, dose.corrected, dose.dose.amount) == (30, True, 1)
     assert "is in" in dose.evidence
-    assert room.wait(220).advised("adrenaline")[-1][:2] == ("due", 210)
+    assert room.wait(280).advised("adrenaline")[-1][:2] == ("due", 270)
     assert lead_times(room)[0] == 10
 
 
@@ -97,7 +114,7 @@ def test_nothing_is_added_in_the_future_and_a_correction_must_name_a_time(room):
 def test_dismissed_advice_stays_away_until_the_dose_is_given(room):
     assert not answer(room, "due", "dismissed", at=21).wait(100).standing("adrenaline")
     assert "dismissed" in {advisory.answer for advisory in room.summary.advisories}
-    assert "due" in room.report("adrenaline", at=110).wait(300).standing("adrenaline")
+    assert "due" in room.report("adrenaline", at=110).wait(360).standing("adrenaline")
 
 
 def test_accepted_advice_stands_and_is_not_taken_for_done(room):
