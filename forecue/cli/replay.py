@@ -66,12 +66,14 @@ def replay(
         session, events = _through_kafka(brokers, engine, start, read)
     else:
         session, events = _embedded(engine, start, read)
-    print_session(summarise(session, events), as_json=as_json)
-    if report:
-        from forecue.replay.debrief.export import write_report
+    try:
+        print_session(summarise(session, events), as_json=as_json)
+    finally:  # a reader that leaves early, as `head` does, must not cost the report
+        if report:
+            from forecue.replay.debrief.export import write_report
 
-        write_report(report, events, file if with_sound else None, session=session)
-        tell(f"Wrote {report}")
+            write_report(report, events, file if with_sound else None, session=session)
+            tell(f"Wrote {report}")
 
 
 def _embedded(options: EngineOptions, start: "StartRequested", read: Reader) -> Logged:
