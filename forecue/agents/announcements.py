@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from forecue.agents.session import Announced, Session
-from forecue.procedure.events import ChartRead, SessionEnded, SessionStarted
+from forecue.procedure.events import ActionRecorded, ChartRead, SessionEnded, SessionStarted
 from forecue.store.rows import Record
 from forecue.streams.outputs import Output, Published, SessionOpened
 
@@ -19,6 +19,7 @@ def announce(session: Session, records: Sequence[Record], at: datetime) -> Itera
     events = [record.event for record in records if isinstance(record.event, Announced)]
     # The log has an end before the timers that it fires. Readers stop at it, so it goes last.
     events.sort(key=lambda event: isinstance(event, SessionEnded))
+    known = session.state.scenario.concepts
     for number, event in enumerate(events, session.announced - len(events)):
         yield Output(
             id=f"{session.id}/{number}",
@@ -26,6 +27,7 @@ def announce(session: Session, records: Sequence[Record], at: datetime) -> Itera
             number=number,
             mode=session.state.options.mode,
             at=at,
+            unknown=isinstance(event, ActionRecorded) and event.concept not in known,
             event=_published(event),
         )
 

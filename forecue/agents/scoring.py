@@ -13,7 +13,9 @@ from pathlib import Path
 from threading import Lock, Timer
 from typing import IO
 
+from forecue.agents.charts import UnknownPatientError
 from forecue.errors import ForecueError
+from forecue.models.risk.demo import DEMO_PATIENT
 from forecue.models.risk.scoring import RiskModels, record_of
 from forecue.procedure.charts import Risk
 from forecue.procedure.values import Value
@@ -88,6 +90,15 @@ class Scorer:
             return self._process, f"{self._setup.model_dump_json()}\n"
 
 
+def score_stored(database: Database, models: RiskModels, patient: str) -> Risk:
+    if patient != DEMO_PATIENT and patients.person(database, patient) is None:
+        raise UnknownPatientError(patient)
+    now = datetime.now(UTC)
+    return models.score(
+        patient, record_of(patient, patients.events_of(database, patient), now), now
+    )
+
+
 def _serve(questions: IO[str], answers: IO[str]) -> None:
     """Answer each id with a risk, or with why there is none, until the parent has gone."""
     setup = ScoringSetup.model_validate_json(questions.readline())
@@ -95,9 +106,7 @@ def _serve(questions: IO[str], answers: IO[str]) -> None:
     models = RiskModels(setup.home, setup.model, setup.prevalence)
     for patient in map(json.loads, questions):
         try:
-            now = datetime.now(UTC)
-            events = record_of(patient, patients.events_of(database, patient), now)
-            answer = models.score(patient, events, now).model_dump_json()
+            answer = score_stored(database, models, patient).model_dump_json()
         except ForecueError as error:
             answer = json.dumps(str(error))
         except Exception as error:  # its text can quote the record

@@ -97,6 +97,8 @@ class Session:
             raise SessionFullError(f"A session can hold at most {MAX_EVENTS:,} events.")
         if isinstance(message, StartRequested):
             return self._start(message, input_id, sent_at or datetime.now(UTC), charts)
+        if isinstance(message, ActionCorrected):
+            message = self._named_as_in_the_pack(message)
         return self._log(message, input_id) + self._understand(message) + self._look_ahead()
 
     def _is_moot(self, message: Message) -> bool:
@@ -141,10 +143,24 @@ class Session:
     def _understand(self, message: Message) -> list[Record]:
         if self.state is None or not isinstance(message, SpeechHeard | ActionReported):
             return []
-        # Kept, because finding it again would compare two whole scenarios.
-        self._interpreter = self._interpreter or interpreter_for(self.state.scenario)
-        understood = self._interpreter.understand(message)
+        understood = self._interpreter_of(self.state).understand(message)
         return self._log(understood) if understood.mentions or understood.reply else []
+
+    def _named_as_in_the_pack(self, correction: ActionCorrected) -> ActionCorrected:
+        """Read its name as a reported action's, or an added "Epinephrine" would be no dose."""
+        if self.state is None or correction.concept in self.state.scenario.concepts:
+            return correction
+        report = ActionReported(time_s=0, concept=correction.concept, dose=correction.dose)
+        mentions = self._interpreter_of(self.state).understand(report).mentions
+        if [mention.status for mention in mentions] != ["done"]:
+            return correction
+        named = {"concept": mentions[0].concept, "dose": mentions[0].dose}
+        return correction.model_copy(update=named)
+
+    def _interpreter_of(self, state: Procedure) -> Interpreter:
+        # Kept, because finding it again would compare two whole scenarios.
+        self._interpreter = self._interpreter or interpreter_for(state.scenario)
+        return self._interpreter
 
     def _look_ahead(self) -> list[Record]:
         if self.state and self.state.outdated and not self.state.ended:

@@ -1,5 +1,6 @@
 """``forecue worker``, ``forecue publish`` and ``forecue watch``."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -19,8 +20,8 @@ from forecue.cli.output import JsonFlag, clock, console, plain, print_json
 from forecue.cli.results import tell
 
 if TYPE_CHECKING:
-    from forecue.procedure.events import StartRequested
-    from forecue.streams import Output, Rejected
+    from forecue.procedure.events import Input, StartRequested
+    from forecue.streams import Output, Publisher, Rejected
     from forecue.streams.remote import RemoteSession
 
 KafkaOption = Annotated[
@@ -111,12 +112,27 @@ def publish(
                 send_start(remote, start)
         else:
             publisher.send(session, start)
-        for message in paced(inputs, speed) if speed else inputs:
-            publisher.send(session, message)
+        _send_all(publisher, session, paced(inputs, speed) if speed else inputs)
     if as_json:
         print_json({"session": session})
     else:
         console().print(f"Published session {session}: {len(inputs)} inputs.")
+
+
+def _send_all(publisher: "Publisher", session: str, inputs: Iterable["Input"]) -> None:
+    """Stopped part-way, it ends the session there, or displays would keep its advice up."""
+    from forecue.procedure.events import SessionEnded
+
+    clock_s = 0.0
+    try:
+        for message in inputs:
+            clock_s = max(clock_s, message.time_s)
+            publisher.send(session, message)
+    except KeyboardInterrupt:
+        publisher.send(session, SessionEnded(time_s=clock_s))
+        publisher.flush()
+        tell(f"Session {session} ends at {clock(clock_s)}, with what was sent until then.")
+        raise
 
 
 def send_start(remote: "RemoteSession", start: "StartRequested") -> None:
@@ -186,6 +202,7 @@ def _described(output: "Output", instructor: bool) -> str | None:
         case events.ActionRecorded() if event.status != "mentioned":
             what = f"{event.concept} {event.dose}" if event.dose else event.concept
             what += " (corrected)" if event.note == "corrected" else ""
+            what += " (not in the pack, so it counts for nothing)" if output.unknown else ""
             return f"✓ {what}" if event.status == "done" else f"{what}: {event.status}"
         case events.ActionRetracted():
             return f"{event.concept} at {clock(event.from_s)} taken back"

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forecue.cli.options import EngineOptions, FileOptions, SpeechOptions
-from forecue.cli.output import console, plain, progress
+from forecue.cli.output import progress
+from forecue.cli.results import tell
 from forecue.settings import Settings
 
 if TYPE_CHECKING:
@@ -43,8 +44,7 @@ def open_models(model: Path | None) -> Iterator["Models"]:
 
 def _chosen(path: Path, model: "Anticipator", scenario: "Scenario") -> "Anticipator":
     if not any(treatment.concept in model.labels for treatment in scenario.treatments):
-        warning = f"{path} knows no action that {scenario.id} advises, so only timers will advise."
-        console(stderr=True).print(plain(warning), soft_wrap=True)
+        tell(f"{path} knows no action that {scenario.id} advises, so only timers will advise.")
     return model
 
 
@@ -81,4 +81,7 @@ def read_inputs(
 
     recognizer = partial(load_recognizer, speech, scenario.hints)
     with progress("Transcribing") as report:
-        return reading.read_inputs(path, file.columns, recognizer, report)
+        inputs = reading.read_inputs(path, file.columns, recognizer, report)
+    if doubt := reading.unknown_actions(scenario, inputs):
+        tell(doubt)
+    return inputs

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from forecue.records.codes import describe
+from forecue.records.codes import describe, system_of
 from forecue.records.events import HealthEvent
 
 # "Allergy status to penicillin" and its kin, which billing records have in place of a list.
@@ -34,6 +34,13 @@ def denies_allergy(code: str, name: str) -> bool:
     """Whether an entry in a list of allergies says that there are none."""
     words = re.findall(r"[^\W_]+", (name or code.removeprefix("ALLERGY:")).lower())
     return code in _NO_ALLERGY_CODES or bool(_NO_ALLERGY.fullmatch(" ".join(words)))
+
+
+def allergy_name(code: str, name: str) -> str:
+    """An allergy goes by its name, since one code such as "allergy to drug" covers many."""
+    if not name and system_of(code) in ("", "ALLERGY", "DRUG"):
+        return code.partition(":")[2] or code
+    return name or describe(code) or ""
 
 
 def allergy_names(events: Iterable[HealthEvent]) -> tuple[str, ...]:

@@ -1,13 +1,16 @@
 """Any recording as a session's inputs: a transcript, an action log, or sound."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forecue.errors import FileError
 from forecue.formats.columns import Columns
+from forecue.formats.files import listing
 from forecue.formats.recordings import RECORDING_SUFFIXES, read_recording
-from forecue.procedure.events import Input, SessionEnded
+from forecue.procedure.events import ActionReported, Input, SessionEnded
+from forecue.procedure.recognition.interpreter import interpreter_for
+from forecue.procedure.scenario import Scenario
 
 if TYPE_CHECKING:
     from forecue.speech.recognizers import Recognizer
@@ -36,3 +39,16 @@ def read_inputs(
     length_s = check_audio(path) or 0
     heard = list(transcribe_file(path, load_recognizer(), progress))
     return [*heard, SessionEnded(time_s=max([length_s, *(each.end_s or 0 for each in heard)]))]
+
+
+def unknown_actions(scenario: Scenario, inputs: Iterable[Input]) -> str | None:
+    """Return a warning, if a log names actions that the scenario does not know."""
+    reported = {each.concept: each for each in inputs if isinstance(each, ActionReported)}
+    read = (interpreter_for(scenario).understand(each) for each in reported.values())
+    unknown = {m.concept for each in read for m in each.mentions} - scenario.concepts.keys()
+    if not unknown:
+        return None
+    return (
+        f"{scenario.id} does not know {listing(sorted(unknown))}. Such an action is kept on the "
+        "timeline, but it counts as no dose and ticks nothing. Rename it, or add it to the pack."
+    )

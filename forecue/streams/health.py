@@ -11,7 +11,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, StrictStr
 
 from forecue.procedure.values import Name, Text, Value
-from forecue.records.codes import CodeError, canonical, system_of
+from forecue.records.allergies import allergy_name
+from forecue.records.codes import CodeError, canonical
 from forecue.records.events import (
     Entry,
     EventKind,
@@ -86,10 +87,9 @@ class _Coded(_Entry):
             if code is not None:
                 code = canonical(code, self.system, procedure=kind == "procedure")
                 kind = kind or usual_kind(code)
-            # An allergy goes by its name, since one code such as "allergy to drug" covers many.
-            bare = code if code and not system_of(code) else ""
+            name = allergy_name(code or "", self.name) if kind == "allergy" else self.name
             named = kind == "allergy" or (kind == "drug" and code is None)
-            if named and (name := (self.name or bare)[:MAX_NAMED].strip()):
+            if named and (name := name[:MAX_NAMED].strip()):
                 code = canonical(f"{kind}:{name}")
         except CodeError as error:
             raise RefusedError("invalid", f"code: it is a {error.reason}.") from None

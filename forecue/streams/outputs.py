@@ -72,6 +72,9 @@ class Output(Value):
     mode: Mode = Field(description="Show advice to the team only if this is 'coach'.")
     at: AwareDatetime = Field(description="When Kafka received the input that led to it.")
     stale: bool = Field(False, description="Advice that is history: never show it as current.")
+    unknown: bool = Field(
+        False, description="An action that the pack lacks: it counts for nothing."
+    )
     event: Annotated[Published, Field(discriminator="type")]
 
     @property

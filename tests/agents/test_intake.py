@@ -247,3 +247,14 @@ def test_an_erased_session_s_messages_are_dropped_and_never_quoted(intake, log, 
     assert intake.accept(group).rejected == []
     assert [each.session for each in log.sessions()] == ["b"]
     assert {each.session for each in outbox.pending(log.database, [3], 9).values()} == {"b"}
+
+
+def test_a_correction_s_name_is_read_as_an_action_s_and_an_unknown_one_is_flagged(intake):
+    added = {"type": "correction", "concept": "Epinephrine 1 mg", "time_s": 9, "to_s": 8}
+    sent = {"concept": "asystole", "time_s": 1}, added, {"concept": "drug42", "time_s": 100}
+    outputs = [output for _, output in intake.accept(delivered("a", START, *sent)).outputs]
+    recorded = [(o.event.concept, o.unknown) for o in outputs if o.topic == "actions"]
+    assert recorded == [("asystole", False), ("adrenaline", False), ("drug42", True)]
+    assert not of_type(
+        (o.event for o in outputs), "advisory_issued", concept="adrenaline", kind="due"
+    )

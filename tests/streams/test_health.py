@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from forecue.formats.health import read_records
 from forecue.records.events import HealthEvent, Merge, Person, Retraction
 from forecue.streams.health import decode_entries, encode_entries
 from forecue.streams.inputs import MAX_BYTES
@@ -89,3 +90,12 @@ VALUES = st.none() | st.booleans() | st.integers() | st.text(max_size=8) | WORDS
 def test_any_object_is_either_read_or_refused(body, key):
     decoded = read(body, key)
     assert len(decoded.entries) + (decoded.refusal is not None) == 1
+
+
+@pytest.mark.parametrize("code", ["DRUG:Amiodarone", "ALLERGY:amiodarone", "ICD10:Z88.0"])
+def test_an_allergy_has_the_code_that_an_import_gives_it(code, tmp_path):
+    (tmp_path / "records.csv").write_text(f"patient,time,code,kind\np1,,{code},allergy\n")
+    imported = [e for e in read_records(tmp_path / "records.csv") if isinstance(e, HealthEvent)]
+    body = json.dumps({"type": "retraction", "code": code, "kind": "allergy"}).encode()
+    [retraction] = decode_entries(b"p1", body, datetime.now(UTC)).entries
+    assert [retraction.covers(event) for event in imported] == [True]
