@@ -1,0 +1,173 @@
+"""Running sessions in this process, and reading stored ones."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import get_args
+
+from pydantic import ValidationError
+
+from forecue.agents import opening
+from forecue.agents.board import standing
+from forecue.agents.feeds import Feed
+from forecue.cli.options import AdviceOptions, PeopleOptions, SpeechOptions
+from forecue.cli.wiring import load_recognizer, open_log, open_models
+from forecue.errors import ForecueError
+from forecue.formats.columns import DEFAULT_COLUMNS, Columns
+from forecue.procedure.events import (
+    ActionReported,
+    Advice,
+    ClockTicked,
+    Input,
+    SessionEnded,
+    SpeechHeard,
+    StartRequested,
+)
+from forecue.procedure.summary import Advisory, Summary, summarise
+from forecue.procedure.values import Dose, Guideline
+from forecue.replay import reading
+from forecue.replay.sessions import replay, stored
+from forecue.settings import Settings
+from forecue.store.listings import Listing, Search
+
+
+def replay_file(
+    file: Path | str,
+    scenario: Path | str,
+    *,
+    guideline: Guideline | None = None,
+    patient: str | None = None,
+    learners: Sequence[str] = (),
+    columns: Columns = DEFAULT_COLUMNS,
+    model: Path | str | None = None,
+    database: str | None = None,
+) -> Summary:
+    """Run a transcript, an action log or a recording as a new session, and store it."""
+    path = Path(file)
+    start = _start(scenario, guideline, patient, learners, path.name)
+    recognizer = partial(load_recognizer, SpeechOptions(), start.scenario.hints)
+    settings = Settings(database=database)
+    with _choices(model) as choices, opening.open_engine(settings, choices) as engine:
+        engine.prepare(start)
+        inputs = reading.read_inputs(path, columns, recognizer, lambda *_: None)
+        if doubt := reading.unknown_actions(start.scenario, inputs):
+            warnings.warn(doubt, stacklevel=2)
+        return replay(engine, start, inputs)
+
+
+class OpenSession:
+    """A session that is fed one input at a time. Each call stores its input before it returns.
+
+    ``at`` is the session's own clock, in seconds. Each call returns the advice that now stands.
+    """
+
+    def __init__(self, feed: Feed) -> None:
+        self.id = feed.session
+        self._feed = feed
+        self._clock_s = 0.0
+        self._advice: list[Advisory] = []
+        self._ended = False
+
+    def hear(self, text: str, *, at: float, speaker: str | None = None) -> list[Advisory]:
+        """Take one utterance."""
+        return self._send(SpeechHeard, time_s=at, text=text, speaker=speaker)
+
+    def report(self, action: str, *, at: float, dose: Dose | None = None) -> list[Advisory]:
+        """Take an action that is known to have been done, as from a manikin."""
+        return self._send(ActionReported, time_s=at, concept=action, dose=dose)
+
+    def tick(self, *, at: float) -> list[Advisory]:
+        """Move the clock through silence, so that timers fire."""
+        return self._send(ClockTicked, time_s=at)
+
+    def summary(self) -> Summary:
+        """Return the session so far or, after the ``with`` block, all of it."""
+        return summarise(self.id, self._feed.events)
+
+    def _send(self, kind: type[Input], **fields: object) -> list[Advisory]:
+        if self._ended:
+            raise ForecueError(f"Session {self.id} has ended. Open another.")
+        try:
+            message = kind.model_validate(fields)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise ForecueError(f"{fault['loc'][0]}: {fault['msg']}.") from None
+        if doubt := reading.unknown_actions(self._feed.scenario, [message]):
+            warnings.warn(doubt, stacklevel=3)
+        self._clock_s = max(self._clock_s, message.time_s)
+        self._exchange(message)
+        return list(self._advice)
+
+    def _exchange(self, message: StartRequested | Input) -> None:
+        if any(isinstance(event, Advice) for event in self._feed.exchange([message])):
+            self._advice = standing(self.summary())
+        if self._feed.trouble:  # the advice here is older than what was heard
+            raise ForecueError(self._feed.trouble)
+
+    def _end(self) -> None:
+        self._ended = True
+        self._feed.exchange([SessionEnded(time_s=self._clock_s)])
+        self._feed.finish()
+
+
+@contextmanager
+def open_session(
+    scenario: Path | str,
+    *,
+    guideline: Guideline | None = None,
+    patient: str | None = None,
+    learners: Sequence[str] = (),
+    title: str = "",
+    model: Path | str | None = None,
+    database: str | None = None,
+) -> Iterator[OpenSession]:
+    """Start a session. Leaving the ``with`` block ends it, at the latest time that it was given."""
+    start = _start(scenario, guideline, patient, learners, title)
+    settings = Settings(database=database, kafka="")
+    with _choices(model) as choices, opening.open_feed(settings, start, choices) as feed:
+        session = OpenSession(feed)
+        session._exchange(start)
+        try:
+            yield session
+        finally:
+            session._end()
+
+
+def list_sessions(
+    *, scenario: str | None = None, learner: str | None = None, database: str | None = None
+) -> list[Listing]:
+    """Return the stored sessions, newest first."""
+    with open_log(database) as log:
+        return log.search(Search(scenario, learner)).listings
+
+
+def read_session(
+    session: str | None = None, *, as_heard: bool = False, database: str | None = None
+) -> Summary:
+    """Return a stored session by the first characters of its id, or else the newest."""
+    with open_log(database) as log:
+        id_ = log.find(session)
+        return summarise(id_, stored(log, id_)[1], as_heard=as_heard)
+
+
+def _start(
+    scenario: Path | str,
+    guideline: Guideline | None,
+    patient: str | None,
+    learners: Sequence[str],
+    title: str,
+) -> StartRequested:
+    if guideline not in (None, *get_args(Guideline)):
+        raise ForecueError(f"The guideline must be {' or '.join(get_args(Guideline))}.")
+    advice = AdviceOptions(guideline)
+    names = [learners] if isinstance(learners, str) else list(learners)
+    people = PeopleOptions(learner=names, patient=patient)
+    return people.added_to(advice.start(advice.scenario(str(scenario)), title))
+
+
+@contextmanager
+def _choices(model: Path | str | None) -> Iterator[opening.Choices]:
+    with open_models(Path(model) if model else None) as models:
+        yield opening.Choices(models)
