@@ -198,8 +198,7 @@ def nothing_oral_unless_awake(case: Case) -> bool:
 
 @_rule
 def nothing_the_patient_reacts_to(case: Case) -> bool:
-    heard = {allergy.concept for allergy in case.state.allergies}
-    return case.cue.concept in heard | case.state.charted_allergies
+    return case.cue.concept in case.state.allergens
 
 
 @_rule

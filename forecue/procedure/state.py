@@ -63,6 +63,10 @@ class Procedure:
     withheld: Mapping[AdviceKey, str] = field(default_factory=dict)
     dismissed: frozenset[AdviceKey] = frozenset()  # until the action is done or the phase changes
 
+    @property
+    def allergens(self) -> frozenset[str]:
+        return self.charted_allergies.union(allergy.concept for allergy in self.allergies)
+
 
 def begin(started: SessionStarted) -> Procedure:
     return Procedure(started.scenario, started.options, Patient(started.scenario.expects_arrest))

@@ -55,7 +55,7 @@ def _too_early(case: Case, act: Act) -> str | None:
         if patient.arrest_ended:  # in recurrent VF, the earlier arrest's shocks count too
             shocks = max(shocks, len(patient.done.get("shock", ())))
     if patient.phase == "shockable" and shocks < needed:
-        return f"It follows shock {needed}, and {shocks or 'none'} had been heard."
+        return f"It is due after shock {needed}, and {shocks or 'none'} had been heard."
     anaphylaxis = scenario.diagnosis == "anaphylaxis" or patient.has("anaphylaxis")
     if name in _ADJUNCTS and anaphylaxis and "adrenaline" not in patient.done:
         return "Adrenaline comes first in anaphylaxis, and none had been heard."
@@ -67,7 +67,7 @@ def _too_early(case: Case, act: Act) -> str | None:
 
 def _not_indicated(case: Case, act: Act) -> str | None:
     name, patient, known = act.action.concept, act.before, case.states[0]
-    if name in known.allergies | known.charted_allergies:
+    if name in known.allergens:
         return "The patient is allergic to it."
     if name in ("shock", "amiodarone") and patient.phase == "non_shockable":
         return "The last rhythm heard was not shockable."
