@@ -63,7 +63,7 @@ def risk(
     from forecue.devices import torch_device
     from forecue.formats.exports import write_table
     from forecue.models.risk.interface import Setup
-    from forecue.models.risk.learners import DEFAULT, LENGTH, LINEAR, PAPERS, model_names
+    from forecue.models.risk.learners import DEFAULT, LINEAR, PAPERS, model_names
     from forecue.replay.reports.risk_evaluation import risk_report
     from forecue.replay.risk.evaluation import PREDICTION_HEADER, evaluate
     from forecue.replay.risk.fitting import Plan
@@ -76,7 +76,7 @@ def risk(
         with progress(title) as report:
             return evaluate(cohort, replace(plan, share=share), report)
 
-    names = model_names([DEFAULT, PAPERS, LINEAR, LENGTH, *(model or ())])
+    names = model_names([DEFAULT, PAPERS, LINEAR, *(model or ())])
     setup = Setup(triples, preset, seed, torch_device(Settings(device=device).device))
     plan = Plan(names, setup, only=fold or (), jobs=jobs)
     # Drawn first, so that a window that leaves too few patients is refused before the long part.
@@ -129,6 +129,7 @@ def _document(result: "Evaluation") -> dict[str, object]:
         "folds": result.folds,
         "own_folds": result.own_folds,
         "models": {name: _model(each) for name, each in result.models.items()},
+        "length": result.length,
         "contributions": result.contributions,
     }
     return {key: to_jsonable_python(value) for key, value in document.items()}

@@ -19,7 +19,8 @@ OUT_OF_BOUNDS = "case with a history outside the length bounds"
 UNMATCHED = "case with too few matching controls"
 UNUSED = "without the outcome, and not drawn as a control"
 
-_LENGTH_SHARE, _LENGTH_EVENTS = 0.2, 2  # a control's history differs by at most the greater
+_LENGTH_SHARE = 0.2  # by which a control's events, and its visits, may differ from its case's
+_SPARE_EVENTS, _SPARE_VISITS = 2, 1  # or by so many, in a short history
 _CANDIDATES = 20  # looked at for each control needed, which keeps matching linear
 
 
@@ -104,11 +105,11 @@ class _Pool:
         shifted = not self._dated and patient.line.events[0].time
         return None if shifted else patient.person.birth_year
 
-    def _candidates(self, case: _Patient, index: int) -> Iterator[tuple[int, _Patient]]:
+    def _candidates(self, case: _Patient, index: int) -> Iterator[tuple[float, _Patient]]:
         """Yield those who qualify, nearest in birth year first, each with its gap in length."""
         hold_off = self._design.hold_off if self._dated else 0
         length = case.line.known(index, hold_off)
-        caliper = max(_LENGTH_SHARE * length, _LENGTH_EVENTS)
+        visits = case.line.visits(length)
         year, apart = self._year(case), self._design.years_apart
         offsets = sorted(range(-apart, apart + 1), key=abs)
         for born in [None] if year is None else [year + offset for offset in offsets]:
@@ -116,9 +117,14 @@ class _Pool:
                 if each.line.at[-1] < index:  # they might have become a case unseen
                     continue
                 own = each.line.known(index, hold_off)
-                if not own or not self._design.allows(own):
+                gap = _gap(own, length, _SPARE_EVENTS)
+                if not own or not self._design.allows(own) or gap > 1:
                     continue
-                if self._dated and abs(own - length) <= caliper:
-                    yield abs(own - length), each
-                elif not self._dated and each.decade(index) == case.decade(index):
-                    yield 0, each  # the same number of visits
+                gaps = gap, _gap(each.line.visits(own), visits, _SPARE_VISITS)
+                if max(gaps) <= 1 and (self._dated or each.decade(index) == case.decade(index)):
+                    yield sum(gaps), each
+
+
+def _gap(count: int, of_case: int, spare: int) -> float:
+    """Return how far a control's count is from its case's, where 1 is as far as it may be."""
+    return abs(count - of_case) / max(_LENGTH_SHARE * of_case, spare)

@@ -23,6 +23,10 @@ class Timeline:
         """Count the events that a model may see. The index day or visit is never among them."""
         return bisect_right(self.at, index - max(ceil(hold_off), 1))
 
+    def visits(self, events: int) -> int:
+        """Count the days or visits of the first so many events."""
+        return len(set(self.at[:events]))
+
     def history(self, patient: str, index: int, hold_off: float) -> History:
         seen = range(self.known(index, hold_off))
         return History.of(patient, ((self.events[i].code, float(index - self.at[i])) for i in seen))
@@ -35,7 +39,11 @@ class Timelines:
 
 
 def timelines(events: Sequence[HealthEvent], *, by_visit: bool = False) -> Timelines:
-    """Place events by date where most have one, unless told to count visits."""
+    """Place events by date where most have one, unless told to count visits.
+
+    Allergies are left out. They are for the safety rules, and often bear the date of an export.
+    """
+    events = [event for event in events if event.kind != "allergy"]
     dated = sum(event.time is not None for event in events)
     numbered = sum(event.time is None and event.visit is not None for event in events)
     unit: TimeUnit = "days" if dated > numbered and not by_visit else "visits"

@@ -1,6 +1,7 @@
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -80,6 +81,19 @@ def test_without_dates_a_control_gives_as_many_visits_as_its_case():
     cohort = match([], timelines(events), Design(controls=1)).cohort()
     assert (cohort.unit, cohort.hold_off) == ("visits", 0)
     assert {h.patient: h.before for h in cohort.histories} == {"case": (2, 1), "long": (2, 1)}
+
+
+@pytest.mark.parametrize(
+    ("by_visit", "unlike"), [(True, [0] * 9 + [100, 200, 300]), (False, [0] * 4)]
+)
+def test_a_control_is_like_its_case_in_both_events_and_visits(by_visit, unlike):
+    days = [0, 100, 200, 300]
+    events = record("case", *days, failure=[400]) + record("unlike", *unlike, 450)
+    design = Design(controls=1)
+    assert not match([], timelines(events, by_visit=by_visit), design).enrolled
+    events += record("like", *days, 450)
+    roll = match([], timelines(events, by_visit=by_visit), design)
+    assert [each.patient for each in roll.enrolled] == ["case", "like"]
 
 
 def test_by_visit_matches_shifted_calendars_on_age():

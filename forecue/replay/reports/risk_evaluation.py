@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from forecue.models.risk.learners import DEFAULT, LENGTH, LINEAR, MODELS, PAPERS
+from forecue.models.risk.learners import DEFAULT, LINEAR, MODELS, PAPERS
 from forecue.replay.reports.charts import Intervals, Lines, plot
 from forecue.replay.reports.document import Cell, Report, Section, Table, counted, estimate
 from forecue.replay.risk.contributions import FEWEST_PATIENTS, Contributions
@@ -37,7 +37,7 @@ def risk_report(
             (f"AUROC, {first}", estimate(result.models[first].auroc)),
             (f"AUROC, {PAPERS}", estimate(result.models[PAPERS].auroc)),
             (f"{first} over {LINEAR}", estimate(over.auroc if over else None, _signed)),
-            ("History length alone", estimate(result.models[LENGTH].auroc)),
+            *((f"Number of {unit} alone", estimate(of)) for unit, of in result.length.items()),
         ],
         [
             *caveats,
@@ -111,8 +111,8 @@ def _contributions(found: Contributions) -> Section:
         Table(("From the record", "From the graph"), shares, words=0),
     ]
     note = (
-        "A code's rate is what it added to a test patient's score, over all that raised it, "
-        f"floored at -100% and averaged over those who have it (at least {FEWEST_PATIENTS}). "
+        f"A code's rate is what it added to the scores of the test patients who have it (at least "
+        f"{FEWEST_PATIENTS}), over all that raised those scores. "
         "It describes the model, and shows no cause."
     )
     return Section(f"What drove {PAPERS}", note, tables)
@@ -131,7 +131,6 @@ def _sweep(title: str, show: Callable[[float], str], sweep: Sweep) -> Section:
     series = [
         (name, {show(value): at.models[name].auroc for value, at in sweep.items()})
         for name in names
-        if name != LENGTH
     ]
     # With their intervals, the columns would not fit a terminal.
     plain = [[cell.text for cell in row] for row in rows]

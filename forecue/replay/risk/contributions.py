@@ -11,13 +11,13 @@ from forecue.replay import intervals
 from forecue.replay.intervals import Estimate, Tally
 
 FEWEST_PATIENTS = 10  # as in the paper; the mean of fewer is noise, and could single someone out
-_LOWEST = -1.0  # Eq. 6 has no floor, so one patient with little raised would swamp a mean
 
 
 @dataclass(frozen=True, slots=True)
 class PatientRates:
     group: str
-    of_code: dict[str, float]  # Eq. 6, summed over a code's events
+    of_code: dict[str, float]  # what a code's events added to the score
+    raised: float  # by which Eq. 6 divides that
     graph_share: float
 
 
@@ -42,7 +42,8 @@ def patient_rates(model: Explainer, members: Sequence[Member]) -> list[PatientRa
     return [
         PatientRates(
             member.group,
-            {code: max(rate, _LOWEST) for code, (_, rate) in each.by_code(member.history).items()},
+            {code: added for code, (added, _) in each.by_code(member.history).items()},
+            each.raised,
             each.graph_share,
         )
         for member, each in explained
@@ -51,12 +52,17 @@ def patient_rates(model: Explainer, members: Sequence[Member]) -> list[PatientRa
 
 
 def averaged(patients: Iterable[PatientRates], cohort: Cohort) -> Contributions:
+    """Weigh each patient's rates by their denominator.
+
+    Eq. 6 has no lower bound, so in a plain mean one patient with almost nothing raised would
+    swamp the rest.
+    """
     tallies: dict[str, list[Tally]] = defaultdict(list)
     shares: list[Tally] = []
     for each in patients:
         shares.append((each.group, each.graph_share, 1))
-        for code, rate in each.of_code.items():
-            tallies[code].append((each.group, rate, 1))
+        for code, added in each.of_code.items():
+            tallies[code].append((each.group, added, each.raised))
     codes = [
         CodeRate(code, cohort.names.get(code) or describe(code) or "", len(of), intervals.mean(of))
         for code, of in sorted(tallies.items())

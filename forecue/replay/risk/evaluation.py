@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from forecue.errors import ForecueError
-from forecue.models.risk.learners import LENGTH, LINEAR, PAPERS
+from forecue.models.risk.learners import LINEAR, PAPERS
 from forecue.records.histories import Cohort
 from forecue.replay.intervals import Estimate
 from forecue.replay.risk.contributions import Contributions, averaged
@@ -18,7 +18,7 @@ from forecue.replay.risk.metrics import Calibration, Reals, calibration, discrim
 PREDICTION_HEADER = "patient", "label", "match_group", "fold", "model", "score"
 
 _FEW_CASES = 30
-_TELLING_LENGTH = 0.55  # an AUROC from which length may be part of what any model has learned
+_TELLING_LENGTH = 0.03  # this far from chance, length may be part of what any model has learned
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,7 @@ class Evaluation:
     tested: Cohort  # in the order of the logits
     own_folds: bool
     models: dict[str, ModelResult]
+    length: dict[str, Estimate]  # the AUROC of a history's number of events, and of its visits
     logits: Mapping[str, Reals]
     contributions: Contributions | None
     notes: list[str]
@@ -102,10 +103,30 @@ def evaluate(
     )
     if cases.sum() < _FEW_CASES:
         notes.append(f"With {cases.sum()} cases tested, even the intervals are rough.")
-    if LENGTH in models and (models[LENGTH].auroc.low or 0) > _TELLING_LENGTH:
-        notes.append(
-            f"History length alone scores {models[LENGTH].auroc.value:.3f}, so a model may have "
-            "learned how much was recorded, and not what. Match on length."
-        )
+    length = length_alone(tested, plan.setup.seed)
+    notes += (
+        f"The number of {unit} alone scores {auroc.value:.3f}, so a model may have learned how "
+        "much was recorded, and not what. Match on it."
+        for unit, auroc in length.items()
+        if _is_telling(auroc)
+    )
     contributions = averaged(rates, cohort) if rates else None
-    return Evaluation(tested, cohort is given, models, logits, contributions, notes)
+    return Evaluation(tested, cohort is given, models, length, logits, contributions, notes)
+
+
+def length_alone(cohort: Cohort, seed: int) -> dict[str, Estimate]:
+    """Rank patients by length. Nothing is fitted, so below 0.5 means that cases are shorter."""
+    lengths = {
+        "events": np.array([len(each) for each in cohort.histories], np.float64),
+        "visits": np.array([len(set(each.before)) for each in cohort.histories], np.float64),
+    }
+    folds = [member.fold or 0 for member in cohort.members]
+    areas = discrimination(lengths, np.array(cohort.labels), cohort.groups, folds, seed)
+    return {unit: each.auroc.estimate() for unit, each in areas.items()}
+
+
+def _is_telling(auroc: Estimate) -> bool:
+    """Whether it is far from chance, on either side, and its interval leaves chance out."""
+    ends = [end - 0.5 for end in (auroc.low, auroc.value, auroc.high) if end is not None]
+    far = auroc.value is not None and abs(auroc.value - 0.5) >= _TELLING_LENGTH
+    return far and min(ends) * max(ends) > 0

@@ -5,13 +5,15 @@ import pytest
 from benchmarks.risk_mechanism import WITHOUT, measure, recovered
 from forecue.errors import ForecueError
 from forecue.models.risk.interface import Setup
+from forecue.records.histories import Cohort, History, Member
 from forecue.records.planted import planted_cohort
 from forecue.records.synthetic import synthetic_cohort
+from forecue.replay.risk.contributions import PatientRates, averaged
 from forecue.replay.risk.evaluation import evaluate
 from forecue.replay.risk.fitting import Plan
 from forecue.replay.risk.folds import rows_by_fold, shuffled_labels, training_part, with_folds
 
-LINEAR = Plan(["lr", "length"], Setup(), jobs=1)
+LINEAR = Plan(["lr"], Setup(), jobs=1)
 
 
 @pytest.fixture(scope="module")
@@ -21,11 +23,31 @@ def cohort():
 
 
 def test_codes_beat_chance_while_length_and_shuffled_labels_do_not(cohort):
-    models = evaluate(cohort, LINEAR).models
+    result = evaluate(cohort, LINEAR)
     shuffled = evaluate(shuffled_labels(cohort, 0), LINEAR).models["lr"]
-    assert models["lr"].auroc.low > 0.6
-    for chance in (models["length"].auroc, shuffled.auroc):
+    assert result.models["lr"].auroc.low > 0.6
+    for chance in (*result.length.values(), shuffled.auroc):
         assert chance.value == pytest.approx(0.5, abs=0.07)
+    assert not result.notes
+
+
+def test_length_is_reported_as_it_is_even_where_cases_are_the_shorter():
+    def member(n):
+        codes = [(f"X:{at}", 1.0) for at in range(1 + n % 3 + n % 2 * 5)]
+        return Member(History.of(str(n), codes), n % 2 == 0, str(n // 2), n // 2 % 2)
+
+    result = evaluate(Cohort(tuple(map(member, range(40)))), LINEAR)
+    assert {unit: each.value for unit, each in result.length.items()} == {
+        "events": 0,
+        "visits": 0.5,
+    }
+    assert "events alone scores 0.000" in result.notes[-1]
+
+
+def test_a_patient_with_almost_nothing_raised_does_not_swamp_a_codes_rate():
+    usual = [PatientRates(str(n), {"X:1": 0.5}, 1, 0) for n in range(10)]
+    rate = averaged([*usual, PatientRates("odd", {"X:1": -0.5}, 1e-9, 0)], Cohort(())).codes[0].rate
+    assert rate.value == pytest.approx(0.45)
 
 
 def test_a_folds_own_labels_do_not_move_its_scores(cohort):
