@@ -15,10 +15,12 @@ from forecue.formats.columns import DateOrder
 if TYPE_CHECKING:
     from forecue.formats.cohorts import CohortFile
     from forecue.records.cohorts import Design, Roll
-    from forecue.records.events import Person
+    from forecue.records.events import HealthEvent, Person
     from forecue.records.histories import Cohort, Triple
     from forecue.records.outcomes import Outcome
     from forecue.records.timelines import Timelines
+
+    _Read = tuple[list[Person], list[HealthEvent], list[str]]  # the last are notes
 
 
 def _option(text: str, **settings: Any) -> Any:
@@ -59,6 +61,8 @@ class CohortOptions:
         bool, typer.Option("--by-visit", help="Count visits, not days.", rich_help_panel="Cohort")
     ] = False
     date_order: Annotated[DateOrder | None, _option("How the files write dates.")] = None
+    code_system: Annotated[str | None, _option("The system of bare codes in --events.")] = None
+    sheet: Annotated[str | None, _option("The sheet of the workbook of --events.")] = None
     database: DatabaseOption = None
 
     @property
@@ -85,6 +89,7 @@ class CohortOptions:
         """Draw the cohort. The records are read once, however many windows are tried."""
         from forecue.formats.graphs import read_names
         from forecue.records.given import enrol
+        from forecue.records.outcomes import namesakes
 
         names = read_names(self.names) if self.names else {}
         design = self._design(seed, self.hold_off if hold_off is None else hold_off)
@@ -101,7 +106,7 @@ class CohortOptions:
             raise ForecueError("The cohort needs cases and controls. Check its labels and bounds.")
         synthetic = bool(given and given.synthetic)
         cohort = replace(cohort, names={**cohort.names, **names}, synthetic=synthetic)
-        return Study(roll, cohort, [*skipped, *notes])
+        return Study(roll, cohort, [*skipped, *notes, *namesakes(cohort)])
 
     def _match(self, design: "Design") -> "Roll":
         from forecue.records.matching import UNMATCHED, match
@@ -158,36 +163,35 @@ class CohortOptions:
 
     @cached_property
     def _records(self) -> tuple[list["Person"], "Timelines", list[str]]:
-        from forecue.records.events import HealthEvent, Person
         from forecue.records.timelines import timelines
 
-        people: dict[str, Person] = {}
-        events: list[HealthEvent] = []
-        notes = []
-        if self.events:
-            from forecue.formats.health import RecordOptions, read_records
-
-            records = read_records(self.events, RecordOptions(date_order=self.date_order))
-            for entry in records:
-                if isinstance(entry, HealthEvent):
-                    events.append(entry)
-                elif isinstance(entry, Person):
-                    people[entry.patient] = entry.over(people.get(entry.patient, entry))
-            notes = [f"Rows skipped, {count:,}: {why}." for why, count in records.skipped.items()]
-        else:
-            from forecue.cli.wiring import open_log
-            from forecue.store.patients import everyone
-
-            with open_log(self.database) as log:
-                for person, own in everyone(log.database):
-                    people[person.patient] = person
-                    events += own
-            if not events:
-                raise ForecueError(
-                    "No records are imported. Run `forecue ehr import PATH`, or give --events."
-                )
         # Index dates can only cut a record that goes by date.
         indexed = self._given and any(each.index for each in self._given.enrolled)
         if self.by_visit and indexed:
             raise ForecueError("--by-visit would ignore the cohort's index dates. Leave it out.")
-        return list(people.values()), timelines(events, by_visit=self.by_visit), notes
+        people, events, notes = self._from_file(self.events) if self.events else self._imported()
+        if self._given:  # others, from another source, must not decide between days and visits
+            listed = {each.patient for each in self._given.enrolled}
+            events = [event for event in events if event.patient in listed]
+        return people, timelines(events, by_visit=self.by_visit), notes
+
+    def _from_file(self, path: Path) -> "_Read":
+        from forecue.formats.health import RecordOptions, read_records
+
+        options = RecordOptions(None, self.code_system, self.date_order, sheet=self.sheet)
+        records = read_records(path, options)
+        people, events = records.collected()
+        skipped = [f"Rows skipped, {count:,}: {why}." for why, count in records.skipped.items()]
+        return people, events, [*skipped, *records.notes]
+
+    def _imported(self) -> "_Read":
+        from forecue.cli.wiring import open_log
+        from forecue.store.patients import everyone
+
+        with open_log(self.database) as log:
+            stored = dict(everyone(log.database))
+        if not any(stored.values()):
+            raise ForecueError(
+                "No records are imported. Run `forecue ehr import PATH`, or give --events."
+            )
+        return list(stored), [event for own in stored.values() for event in own], []

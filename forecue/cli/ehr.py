@@ -71,7 +71,7 @@ def import_records(
 
 
 def _tell(records: "Records", added: "Added", skipped: Counter[str]) -> None:
-    from forecue.formats.files import listing, readable
+    from forecue.formats.files import readable
 
     counts = {
         "New patients": added.patients,
@@ -87,10 +87,7 @@ def _tell(records: "Records", added: "Added", skipped: Counter[str]) -> None:
     for reason, n in skipped.most_common():
         place = records.first_skipped.get(reason)
         lines.append(f"  {n:>7,}  {reason}" + (f" (first in {place})" if place else ""))
-    lines += [f"Note: {n:,} {assumption}." for assumption, n in records.assumed.most_common()]
-    if records.unread:
-        lines.append(f"Files not read: {listing(each.name for each in records.unread)}")
-    for line in lines:
+    for line in (*lines, *records.notes):
         console().print(plain(readable(line)), soft_wrap=True)
 
 

@@ -11,7 +11,7 @@ from forecue.formats.columns import DateOrder
 from forecue.formats.exports import Cell, write_table
 from forecue.formats.files import quote
 from forecue.formats.headed import Roles
-from forecue.formats.health.reading import Reading, RecordOptions, SkipError
+from forecue.formats.health.reading import Reading, RecordOptions, SkipError, serial_date
 from forecue.formats.numerals import is_blank
 from forecue.records.cohorts import Enrolment, Roll
 
@@ -114,6 +114,7 @@ def _days(
     """Read dates in whichever order fits them all."""
 
     def day(cell: str, order: DateOrder) -> int | None:
+        cell = serial_date(cell) or cell
         time = reading.time(cell, order) if len(cell) >= 6 else None  # a year is no index
         return time.toordinal() if time else None
 

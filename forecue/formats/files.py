@@ -40,10 +40,10 @@ def quote(value: str) -> str:
     return repr(value if len(value) <= _SHOWN_CHARACTERS else value[:_SHOWN_CHARACTERS] + "...")
 
 
-def listing(values: Iterable[str]) -> str:
+def listing(values: Iterable[str], most: int = _SHOWN_VALUES) -> str:
     everything = list(values)
-    shown = ", ".join(map(quote, everything[:_SHOWN_VALUES]))
-    hidden = len(everything) - _SHOWN_VALUES
+    shown = ", ".join(map(quote, everything[:most]))
+    hidden = len(everything) - most
     return f"{shown} and {hidden:,} more" if hidden > 0 else shown
 
 

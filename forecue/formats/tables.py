@@ -34,6 +34,7 @@ FORMULA = re.compile(r"['\s]*[=+\-@]")
 
 _SEPARATORS = "\t;,|"  # the comma comes late because it also occurs in speech and in numbers
 _FOOTER_ROWS = 5
+_QUOTED = re.compile(r'"[^"]*+(?:""[^"]*+)*+"')
 
 Row = tuple[int, list[str]]  # the line on which the row starts, and its cells
 HeaderScore = Callable[[list[str]], int]  # 0 for a row that cannot be the header
@@ -193,7 +194,12 @@ def _split(path: Path, lines: list[str], separator: str) -> Iterator[Row]:
                 raise too_large(path, f"{MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells")
             yield text.rstrip(" ") + "\n"
 
-    reader = csv.reader(checked(), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        with_literal_quotes(checked(), separator),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=True,
+    )
     line = 1
     try:
         for row in reader:
@@ -207,6 +213,28 @@ def _split(path: Path, lines: list[str], separator: str) -> Iterator[Row]:
             'Otherwise quote the whole value, and write each " inside it as "".'
         )
         raise FileError(path, cause, line=line) from None
+
+
+def with_literal_quotes(lines: Iterator[str], separator: str) -> Iterator[str]:
+    """Much tab-separated text quotes nothing, as in OMOP, so a cell may start with a quote.
+
+    A line with as many tabs as the first is a whole row, and such a quote in it is only text.
+    """
+
+    def literal(cell: str) -> str:
+        stray = cell.startswith('"') and not _QUOTED.fullmatch(cell)
+        return '"{}"'.format(cell.replace('"', '""')) if stray else cell
+
+    def mended() -> Iterator[str]:
+        tabs = None
+        for text in lines:
+            tabs = text.count("\t") if tabs is None else tabs
+            if '"' in text and text.count("\t") == tabs:
+                *cells, last = text.split("\t")  # the last may run on to the next line
+                text = "\t".join([*map(literal, cells), last])
+            yield text
+
+    return mended() if separator == "\t" else lines
 
 
 def _without_totals(rows: Iterator[Row]) -> Iterator[Row]:

@@ -27,7 +27,8 @@ MAX_CODE_LENGTH = 200
 
 # Spelled as `_system_key` leaves them: names from HL7 table 0396, OMOP and MEDS, URLs and OIDs.
 _ALIASES = {
-    "ICD9": "icd9 icd9cm icd9dx i9 i9c i9cdx 9 2.16.840.1.113883.6.103 2.16.840.1.113883.6.42",
+    "ICD9": "icd9 icd9cm icd9dx i9 i9c i9cdx 9 "
+    "2.16.840.1.113883.6.103 2.16.840.1.113883.6.42 2.16.840.1.113883.6.2",
     "ICD10": "icd10 icd10cm icd10gm icd10am icd10ca icd10who i10 i10c 10 "
     "2.16.840.1.113883.6.90 2.16.840.1.113883.6.3",
     "ICD9PROC": "icd9proc icd9pcs icd9cmproc icd9sg i9cp i9p 2.16.840.1.113883.6.104",
@@ -44,6 +45,7 @@ _ALIASES = {
     "ALLERGY": "allergy",
 }
 _SYSTEMS = {alias: system for system, aliases in _ALIASES.items() for alias in aliases.split()}
+_NO_REVISION = {"icd", "dx", "diag", "diagnosis"}  # written where a system belongs
 _PROCEDURES = {"ICD9": "ICD9PROC", "ICD10": "ICD10PCS"}
 _SHAPES = {
     system: re.compile(shape, re.ASCII)
@@ -71,8 +73,9 @@ HEART_FAILURE = _listed(
     ICD10="I50 I09.81 I11.0 I13.0 I13.2",
     SNOMED="84114007 88805009 42343007 48447003 56675007 10633002 85232009 128404006 367363000 "
     "417996009 418304008 441481004 441530006 443254009 443343001 443253003 443344007 446221000 "
-    "703272007 46113002",
-    OMOP="316139 4229440 319835 444031 442310 439846 443580 443587 40479192 40479576",
+    "703272007 46113002 10335000 92506005 153931000119109 153941000119100 153951000119103",
+    OMOP="316139 4229440 319835 444031 442310 439846 443580 443587 40479192 40479576 40480602 "
+    "40480603 40481042 40481043 44782718 44782719 44782733",
 )
 OUTCOMES = {
     "heart failure": HEART_FAILURE,
@@ -118,7 +121,7 @@ def canonical(code: str, system: str | None = None, *, procedure: bool = False) 
         system, code = prefix, rest.strip()
     if not code or len(code) > MAX_CODE_LENGTH - 40 or not code.isprintable():
         raise CodeError(code, "code that is empty, too long or not text", "Check its column.")
-    if not system:
+    if not system or (not procedure and _system_key(system) in _NO_REVISION):
         found = [] if procedure else possible_systems(code)
         if len(found) > 1:
             advice = f"Write it as ICD9:{code} or ICD10:{code}."
@@ -156,6 +159,8 @@ def _system_key(name: str) -> str:
     name = name.strip().lower().removeprefix("urn:oid:").partition("|")[0].rstrip("/")
     if name.endswith("cms.gov/medicare/coding/icd10"):
         return "icd10pcs"
+    if "snomed.info/sct" in name:  # which may go on to name an edition
+        return "snomed"
     if re.fullmatch(r"[\d.]+", name):
         return name if name in _SYSTEMS else "oid" + name[-27:]
     return re.sub(r"[^a-z0-9]", "", name.rpartition("/")[2])

@@ -4,6 +4,7 @@ All of a source is first read into a scratch database and checked, so a bad one 
 It is then stored some patients at a time. If that is interrupted, importing again completes it.
 """
 
+import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -22,8 +23,11 @@ from forecue.store.patient_rows import KEY, EventRow, to_row
 
 BATCH = 4000  # entries in a transaction
 REST = 0.5  # of each transaction's time. SQLite's waiting writers poll, and must find it free.
-SERIAL_IDS = 1000  # an id below this suggests that a source numbers its own patients
+SAMPLED_IDS = 1000  # of those that look serial, whose records are compared
+FEWEST_LETTERED = 3  # an update may well be about p1 and p2, but hardly about a run of strangers
 
+# A number below 1,000, as in 7 or P007, suggests that a source numbers its own patients.
+_SERIAL = re.compile(r"([A-Za-z]{1,12}[ _#-]?)?0*\d{1,3}", re.ASCII)
 _KEEP_APART = "If they are other people, import with --source NAME, which sets their ids apart."
 
 Progress = Callable[[float, float | None], None]
@@ -132,12 +136,16 @@ class _Source:
                             f"{_KEEP_APART} If this corrects the record, add --same-patients. "
                             "Nothing was imported."
                         )
-            serials = stored_people(connection, [str(n) for n in range(SERIAL_IDS)])
+            ids = (id_ for (id_,) in self._scratch.execute("SELECT DISTINCT patient FROM events"))
+            serials = stored_people(
+                connection, list(islice(filter(_SERIAL.fullmatch, ids), SAMPLED_IDS))
+            )
             alike = {id_: self._is_alike(connection, stored) for id_, stored in serials.items()}
         strangers = [id_ for id_, verdict in alike.items() if verdict is False]
-        if len(strangers) > sum(verdict is True for verdict in alike.values()):
+        telling = len(strangers) >= FEWEST_LETTERED or any(map(str.isdigit, strangers))
+        if telling and len(strangers) > sum(verdict is True for verdict in alike.values()):
             raise ForecueError(
-                f"Patient {min(strangers, key=int)} is already stored, and nothing shows that "
+                f"Patient {min(strangers)} is already stored, and nothing shows that "
                 "these records are of the same person: many sources number their patients from 1. "
                 f"{_KEEP_APART} If they are the same people, add --same-patients. "
                 "Nothing was imported."

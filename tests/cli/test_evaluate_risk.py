@@ -69,6 +69,19 @@ def test_the_outcome_in_a_history_is_refused_unless_the_labels_mean_something_el
     assert "leak if" in files(DATED, "patient,label\na,0\nb,1\n").study().notes[-1]
 
 
+def test_guesses_and_codes_named_like_the_outcome_are_told_and_allergies_are_no_history(files):
+    rows = "a,1,I10,\nb,1,I10,\nb,1,ALLERGY:latex,\na,1,SNOMED:5148006,Hypertensive heart failure\n"
+    study = files("patient,visit,code,description\n" + rows, "patient,label\na,1\nb,0\n").study()
+    assert "read as ICD10" in study.notes[0]
+    assert "not counted as it: SNOMED:5148006" in study.notes[1]
+    assert study.cohort.histories[1].codes == ("ICD10:I10",)
+
+
+def test_an_index_date_may_be_a_spreadsheets_number(files):
+    study = files(DATED, "patient,label,index_date\na,1,43891\nb,0,43891\n").study()
+    assert study.cohort.histories[1].before == (60,)
+
+
 def test_the_figures_follow_from_the_predictions(records, tmp_path, monkeypatch):
     monkeypatch.setattr("forecue.models.risk.training.LEAST_STEPS", 1)
     scores, page = tmp_path / "scores.csv", tmp_path / "report.html"
@@ -77,7 +90,8 @@ def test_the_figures_follow_from_the_predictions(records, tmp_path, monkeypatch)
         *("--predictions", scores, "--report", page, "--sweep-hold-off", "30,120"),
         *("--sweep-size", "50%,100%"),
     ).json
-    assert {result["default"], "dg-rnn", "lr", "length"} == result["models"].keys()
+    assert {result["default"], "dg-rnn", "lr"} == result["models"].keys()
+    assert result["length"].keys() == {"events", "visits"}
     rows = list(csv.DictReader(scores.read_text().splitlines()))
     for name, figures in result["models"].items():
         pairs = [(int(row["label"]), float(row["score"])) for row in rows if row["model"] == name]

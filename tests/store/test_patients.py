@@ -82,3 +82,10 @@ def test_sources_that_both_count_from_one_are_not_joined_unasked(database, other
     with pytest.raises(ForecueError, match="--source"):
         import_entries(database, [other])
     assert import_entries(database, [other], same_patients=True).changed == {"1"}
+
+
+def test_a_run_of_lettered_ids_is_not_joined_unasked_but_an_update_is(database):
+    import_entries(database, [event(f"P00{n}") for n in range(5)])
+    with pytest.raises(ForecueError, match=r"P000.*--source"):
+        import_entries(database, [event(f"P00{n}", 2) for n in range(5)])
+    assert import_entries(database, [event("P001", 2)]).changed == {"P001"}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from forecue.formats.health.reading import SkipError, named_code
+from forecue.records.allergies import states_allergy
 from forecue.records.codes import CodeError, canonical, known_system
 from forecue.records.events import EventKind
 
@@ -36,6 +37,8 @@ def code_and_name(codings: Sequence[Coding], text: str, kind: EventKind) -> tupl
             return code, name if kind == "allergy" else display or name
     if name and kind in ("drug", "allergy"):
         return named_code(kind.upper(), name), name
+    if kind == "diagnosis" and states_allergy(name):
+        return named_code("ALLERGY", name), name
     raise fault
 
 

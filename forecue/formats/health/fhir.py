@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from forecue.formats.files import suffix_of
 from forecue.formats.health.coded import Coding, code_and_name
@@ -47,6 +48,7 @@ _ONE_A_LINE = ".ndjson", ".jsonl"
 _VOID = {"entered-in-error", "refuted", "cancelled", "not-done", "not-taken", "declined"}
 _NOT_YET = {"draft", "preparation", "registered", "intended", "differential"}
 _OVER = {"inactive", "resolved"}  # of an allergy. A condition that is over is still history.
+_LITERAL = re.compile(r"(?:[^?]*/)?([A-Z]\w+/[^/?]+)(?:/_history/.*)?")
 _PATIENT = re.compile(r"(?:.*/)?Patient/([^/?]+)(?:/_history/.*)?|urn:uuid:(.+)")
 
 
@@ -95,7 +97,7 @@ class _Server:
         if (type_ := resource.get("resourceType")) not in _REFERRED_TO:
             return
         id_ = _text(resource, "id")
-        references = filter(None, (url, id_ and f"{type_}/{id_}"))
+        references = filter(None, (_relative(url), id_ and f"{type_}/{id_}"))
         if type_ == "Encounter":
             self._encounter_ends |= dict.fromkeys(references, _text(resource, "period.end"))
         elif type_ == "Medication":
@@ -104,6 +106,9 @@ class _Server:
             id_ = id_ or _id_in(url)
             if url:
                 self._patients[path, url] = self._patients[None, url] = id_
+            for search in map(_search_for, _each(resource, "identifier")):
+                if self._patients.setdefault((None, search), id_) != id_:
+                    self._patients[None, search] = ""  # it finds two, and so neither
             for link in _each(resource, "link"):
                 other = _id_in(_text(link, "other.reference"))
                 if _text(link, "type") == "replaced-by":
@@ -127,9 +132,7 @@ class _Server:
             raise SkipError("resource of a type that is not read, such as Claim")
 
     def _events(self, path: Path, resource: Json, type_: _Type) -> Iterator[Entry]:
-        subject = _text(resource, "subject.reference") or _text(resource, "patient.reference")
-        known = self._patients.get((path, subject)) or self._patients.get((None, subject))
-        patient, kind, time = known or _id_in(subject), type_.kind, self._time(resource, type_)
+        patient, kind, time = self._subject(path, resource), type_.kind, self._time(resource, type_)
         fault = _fault(resource, kind)
         for concept in self._concepts(resource, type_):
             codings = [
@@ -151,16 +154,26 @@ class _Server:
         if fault:
             raise SkipError(f"status {fault}")
 
+    def _subject(self, path: Path, resource: Json) -> str:
+        """A patient is named by a URL, by a search for an identifier, or by the identifier."""
+        subject = _object(resource, "subject") or _object(resource, "patient")
+        if not (reference := _text(subject, "reference")) and "identifier" in subject:
+            reference = _search_for(subject["identifier"])
+        elif "?" in reference:
+            reference = unquote(reference)
+        known = self._patients.get((path, reference)) or self._patients.get((None, reference))
+        return known or _id_in(reference)
+
     def _concepts(self, resource: Json, type_: _Type) -> list[Json]:
         concept = _object(resource, type_.concept)
         if type_.kind == "allergy":
             substances = (_object(each, "substance") for each in _each(resource, "reaction"))
-            return [*filter(None, (*substances, concept))] or [{}]
+            return [c for c in (*substances, concept) if c.keys() & {"coding", "text"}] or [{}]
         if concept or type_.concept != _DRUG:
             return [concept]
         reference = _text(resource, "medicationReference.reference")
         inside = (e for e in _each(resource, "contained") if f"#{_text(e, 'id')}" == reference)
-        found = _object(next(inside, {}), "code") or self._medications.get(reference)
+        found = _object(next(inside, {}), "code") or self._medications.get(_relative(reference))
         return [found or {"text": _text(resource, "medicationReference.display")}]
 
     def _time(self, resource: Json, type_: _Type) -> datetime | None:
@@ -171,7 +184,7 @@ class _Server:
         onset = self._reading.first_time(
             _text(resource, "onsetDateTime"), _text(resource, "onsetPeriod.start")
         )
-        end = self._encounter_ends.get(_text(resource, "encounter.reference"), "")
+        end = self._encounter_ends.get(_relative(_text(resource, "encounter.reference")), "")
         if onset and not end and type_.kind == "diagnosis":
             self._reading.assumed["conditions have only an onset, and are dated by it"] += 1
         return latest(onset, self._reading.first_time(end))
@@ -196,6 +209,16 @@ def _states(resource: Json, key: str) -> list[str]:
         return []
     codes = (_text(coding, "code") for coding in _each(resource[key], "coding"))
     return [_text(resource, key), *codes]  # before R4 it was a plain word
+
+
+def _search_for(identifier: object) -> str:
+    return f"Patient?identifier={_text(identifier, 'system')}|{_text(identifier, 'value')}"
+
+
+def _relative(reference: str) -> str:
+    """Leave out a reference's server and version."""
+    found = _LITERAL.fullmatch(reference[:1000])
+    return found[1] if found else reference
 
 
 @lru_cache(maxsize=256)

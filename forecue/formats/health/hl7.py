@@ -4,7 +4,7 @@ A message can undo an earlier one, in any file. So a first pass gathers the dele
 merges, and the second leaves out what they undo.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from typing import NamedTuple
 from forecue.formats.health.coded import Coding, code_and_name
 from forecue.formats.health.hl7_messages import Message, Segment, read_messages
 from forecue.formats.health.reading import Reading, SkipError, latest
-from forecue.records.codes import CodeError
+from forecue.records.codes import CodeError, known_system
 from forecue.records.events import Entry, EventKind, HealthEvent, Person, Retraction
 
 
@@ -26,7 +26,7 @@ class _Layout(NamedTuple):
     kind: EventKind
     concept: int
     time: int = 99
-    action: int = 99  # D deletes
+    action: int = 99  # D or DE deletes
     system: int = 99  # before version 2.3 the system and the text had fields of their own
     text: int = 99
 
@@ -36,6 +36,7 @@ _LAYOUTS = {
     "IAM": _Layout("allergy", 3, action=6),
     "DG1": _Layout("diagnosis", 3, time=5, action=21, system=2, text=4),
     "PR1": _Layout("procedure", 3, time=5, action=20, system=2, text=4),
+    "PRB": _Layout("diagnosis", 3, time=2, action=1),
     "OBX": _Layout("lab", 3, time=14, action=11),
     "RXA": _Layout("drug", 5, time=3, action=21),
     "RXD": _Layout("drug", 2, time=3),
@@ -48,6 +49,7 @@ _CANCELLED_VISITS = {"A11", "A23", "A27", "A38"}
 _CANCELLED_ORDERS = {"CA", "CR", "OC"}
 _ENDED_ORDERS = {"DC", "DR", "OD", "HD", "OH"}
 _NOT_RECORD_NUMBERS = {"SS", "DL", "PPN"}  # social security, driving licence, passport
+_RANKS = {"MR": 0, "PI": 1, "PT": 1, "AN": 3, "VN": 3}  # an account or a visit number changes
 _NONE = Segment([""], "")
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
@@ -76,6 +78,7 @@ class _Item(NamedTuple):
     segment: Segment
     order: Segment  # the ORC before it
     request: Segment  # the OBR before it
+    concept: list[str]  # its components
 
 
 def read(paths: list[Path], reading: Reading) -> Iterator[Entry]:
@@ -108,7 +111,7 @@ def _identity(segment: Segment, *fields: int) -> tuple[str, str]:
     """Return the medical record number among some identifiers, and who assigned it."""
     ids = [[*parts, "", "", "", ""][:5] for field in fields for parts in segment.repeats(field)]
     usable = [each for each in ids if each[0] and each[4] not in _NOT_RECORD_NUMBERS]
-    usable.sort(key=lambda each: each[4] != "MR")
+    usable.sort(key=lambda each: _RANKS.get(each[4], 2))
     return (usable[0][0], usable[0][3].partition("&")[0]) if usable else ("", "")
 
 
@@ -120,7 +123,10 @@ def _items(group: _Group) -> Iterator[tuple[int, _Item]]:
         elif name == "OBR":
             request = segment
         elif name in _LAYOUTS:
-            yield line, _Item(segment, order, request)
+            concepts = segment.repeats(_LAYOUTS[name].concept) or [[]]
+            # The field may not repeat, and yet some senders list every allergy in it.
+            for concept in concepts if _LAYOUTS[name].kind == "allergy" else concepts[:1]:
+                yield line, _Item(segment, order, request, concept)
 
 
 class _Feed:
@@ -157,6 +163,11 @@ class _Feed:
         for _, person in self._people.values():
             if self._reading.current(person.patient) == person.patient:
                 yield person
+        assigners = Counter(patient for patient, assigner in self._people if assigner)
+        if shared := sum(count > 1 for count in assigners.values()):
+            self._reading.assumed["ids come from two assigners, and were taken for one person"] += (
+                shared
+            )
         for rank, noted in self._retractions:
             retraction = noted._replace(patient=self._reading.current(noted.patient))
             self._undone[retraction[:2]].append((rank, retraction))
@@ -176,12 +187,13 @@ class _Feed:
     def _event(self, group: _Group, item: _Item) -> HealthEvent:
         segment = item.segment
         layout = _LAYOUTS[segment.name]
-        parts = [*(segment.repeats(layout.concept) or [[]])[0], *[""] * 9]
+        parts = [*item.concept, *[""] * 9]
         codings = [Coding(parts[0], parts[1], parts[2] or segment.get(layout.system))]
         if parts[3] or parts[4]:
             codings.append(Coding(*parts[3:6]))
         text = parts[8] or segment.get(layout.text)
-        if layout.kind in ("allergy", "drug") and not any(parts[1:]) and not parts[0].isdigit():
+        unnamed = not (parts[1] or parts[4] or text or known_system(parts[2]))
+        if layout.kind in ("allergy", "drug") and unnamed and not parts[0].isdigit():
             text = parts[0]  # a name where the code belongs
         code, name = code_and_name(codings, text, layout.kind)
         time = self._own_time(item) or group.sent
@@ -209,7 +221,7 @@ class _Feed:
 def _is_undone(group: _Group, item: _Item) -> bool:
     segment = item.segment
     layout = _LAYOUTS[segment.name]
-    if segment.get(layout.action) in ("D", "W"):  # W is a result for the wrong patient
+    if segment.get(layout.action) in ("D", "DE", "W"):  # W is a result for the wrong patient
         return True
     if layout.kind == "allergy":
         return segment.get(17) in ("I", "E")  # inactive or erroneous

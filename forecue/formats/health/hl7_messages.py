@@ -12,7 +12,7 @@ MAX_SEGMENTS = 100_000
 FRAMING = b"\x0b\x1c\x1a\xef\xbb\xbf \t\r\n"  # of MLLP, and of files that were joined end to end
 
 _HEADER = re.compile(rb"MSH([!-/:-@\[-`{-~])[!-/:-@\[-`{-~]{2,5}?\1")
-_LATIN = re.compile(rb"8859/([1-9]|15)")
+_LATIN = re.compile(rb"8859/(15|[1-9])")
 
 
 @dataclass(slots=True)

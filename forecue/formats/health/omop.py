@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from forecue.formats.health.reading import Reading, SkipError, latest, named_code
 from forecue.formats.health.sheets import Cells, Sheet
+from forecue.formats.numerals import is_blank
 from forecue.records import icd
 from forecue.records.allergies import states_allergy
 from forecue.records.codes import CodeError, canonical
@@ -50,11 +51,11 @@ def read(sheets: list[Sheet], reading: Reading) -> Iterator[Entry]:
     model = _Model(reading, tables)
     for table, sheet in tables:
         if table == "person":
-            rows = sheet.rows("person_id", "gender_concept_id", "year_of_birth")
+            rows = sheet.keyed_rows("person_id", "gender_concept_id", "year_of_birth")
             yield from reading.each(sheet.path, rows, lambda row: [reading.person(*row)])
         elif table in _EVENT_TABLES:
             kind, start = _EVENT_TABLES[table]
-            rows = sheet.rows(
+            rows = sheet.keyed_rows(
                 "person_id",
                 *_concept_columns(table),
                 f"{table}_source_value",
@@ -78,7 +79,7 @@ class _Model:
             visit: reading.first_time(*end)
             for table, sheet in tables
             if table == "visit"
-            for _, (visit, *end) in sheet.rows(
+            for _, (visit, *end) in sheet.keyed_rows(
                 "visit_occurrence_id", "visit_end_datetime", "visit_end_date"
             )
         }
@@ -104,7 +105,7 @@ class _Model:
             return original
         if standard in self._concepts:
             return self._concepts[standard]
-        if standard.strip("0"):
+        if standard.strip("0") and not is_blank(standard):
             self._reading.assumed["events keep their OMOP id: no concept table names it"] += 1
             return _Concept(canonical(standard, "OMOP"), "")
         if original.code:
@@ -123,12 +124,12 @@ def _used_concepts(tables: list[tuple[str, Sheet]]) -> Iterator[tuple[str, _Conc
     used: set[str] = set()
     for table, sheet in tables:
         if vocabularies and table in _EVENT_TABLES:
-            for _, ids in sheet.rows(*_concept_columns(table)):
+            for _, ids in sheet.keyed_rows(*_concept_columns(table)):
                 used.update(ids)
     used -= {"", "0"}
     for sheet in vocabularies:
         columns = "concept_id", "vocabulary_id", "concept_code", "concept_name"
-        for _, (id_, vocabulary, code, name) in sheet.rows(*columns):
+        for _, (id_, vocabulary, code, name) in sheet.keyed_rows(*columns):
             if id_ in used:
                 try:
                     yield id_, _Concept(canonical(code, vocabulary or "LOCAL"), name)

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property, lru_cache
 
 from forecue.errors import FileError
 from forecue.formats.columns import DateOrder, keyword
 from forecue.formats.files import quote, stem_of
-from forecue.formats.health.reading import Reading, SkipError, named_code
+from forecue.formats.health.reading import Reading, SkipError, named_code, serial_date
 from forecue.formats.health.sheets import Cells, Sheet
 from forecue.formats.numerals import is_blank
 from forecue.formats.tables import cell_text
@@ -38,12 +38,17 @@ _KINDS: dict[str, EventKind] = {
     **dict.fromkeys("lab labs measurement observation observations".split(), "lab"),
     **dict.fromkeys("allergy allergies allergen allergyintolerance".split(), "allergy"),
 }
-_CODE_HEADING = re.compile(rf"({'|'.join(_KINDS)}|icd|event|concept|)(code)?\d{{0,2}}")
+_CODE_HEADING = re.compile(
+    r"(?:(?:primary|principal|secondary|main|other|known|drug|medication|food)(?=[a-z]))??"
+    rf"(?P<of>{'|'.join(_KINDS)}|icd(?:9|10)(?:cm)?(?:dx)?|icd|event|concept|^)(?:codes?)?\d{{0,2}}"
+)
+_NAME_HEADING = re.compile(r"(?P<of>drug|medication|allergy|allergen)(?:names?|list)")
 _VOID = {"enteredinerror", "error", "refuted", "cancelled", "canceled", "deleted", "ruledout"}
 _OVER = {"resolved", "inactive"}
 _VISIT = re.compile(r"(?:v|visit ?)?(\d{1,9})(?:[.,]0+)?", re.IGNORECASE | re.ASCII)
-_SERIAL = re.compile(r"[2-5]\d{4}([.,]\d+)?", re.ASCII)  # 1954 to 2064
-_EXCEL_EPOCH = datetime(1899, 12, 30)
+_LONG_WHOLE = re.compile(r"^(\d{4,})\.0$")  # by pandas. No dotted code has so many digits.
+_LIST_MARK = re.compile(r"\s*[;|,]\s*|(?<=\d)\s+")
+_LISTED = re.compile(r"['\"]?((?:\w+:)?[A-Z]?\d[\dA-Z]+(?:\.[\dA-Z]+)?)(?<=...)['\"]?", re.ASCII)
 _DECIMAL_COMMA = re.compile(r"^(\d{1,3}),(\d\d?)$")
 
 
@@ -62,23 +67,44 @@ def read(sheets: list[Sheet], reading: Reading) -> Iterator[Entry]:
 
 def _roles(names: Collection[str]) -> dict[str, str]:
     found = {role: [n for n in known.split() if n in names] for role, known in _ROLES.items()}
+    if "id" in names and (found["sex"] or found["born"]) and not _code_columns(names):
+        found["patient"].append("id")  # in a table of events it could be the row's
     return {role: present[0] for role, present in found.items() if present}
 
 
 def _code_columns(names: Collection[str]) -> list[str]:
     if "code" in names:  # beside it, "diagnosis" or "drug" describes the code
-        return ["code", *(n for n in names if _KINDS.get(n) == "allergy")]
+        return ["code", *(n for n in names if _kind_in(n) == "allergy" and _stands_alone(n, names))]
     return [
         name
         for name in names
-        if (_system_in(name) or _CODE_HEADING.fullmatch(name))
+        if (_system_in(name) or _CODE_HEADING.fullmatch(name) or _kind_in(name))
         and name[:1].isalpha()
-        and f"{name}code" not in names
+        and _stands_alone(name, names)
     ]
 
 
+def _stands_alone(heading: str, names: Collection[str]) -> bool:
+    """A column beside its own codes only describes them. An allergy, though, goes by its name."""
+    stem = heading.removesuffix("name")
+    described = f"{stem}code" in names or (stem != heading and stem in names)
+    return not described or _kind_in(heading) == "allergy"
+
+
+def _kind_in(heading: str) -> EventKind | None:
+    found = _CODE_HEADING.fullmatch(heading) or _NAME_HEADING.fullmatch(heading)
+    return _KINDS.get(found["of"]) if found else None
+
+
 def _system_in(heading: str) -> str | None:
-    return known_system(heading.removesuffix("code"))
+    return known_system(re.sub(r"codes?\d*$", "", heading))
+
+
+def _codes_in(cell: str) -> list[str]:
+    """Return the codes of a cell that lists several, or else the cell."""
+    cell = _LONG_WHOLE.sub(r"\1", _DECIMAL_COMMA.sub(r"\1.\2", cell))
+    parts = [_LISTED.fullmatch(part) for part in _LIST_MARK.split(cell.strip("[]{}")) if part]
+    return [part[1] for part in parts if part] if parts and all(parts) else [cell]
 
 
 class _Table:
@@ -92,6 +118,8 @@ class _Table:
         self._kind_of_file = _KINDS.get(keyword(stem_of(sheet.path)))
         self._last: Person | None = None
         self._code = lru_cache(maxsize=1 << 17)(self._read_code)
+        self._listed = lru_cache(maxsize=1 << 17)(self._read_list)
+        self._when = lru_cache(maxsize=1 << 16)(self._read_when)
 
     def entries(self, row: Cells) -> Iterator[Entry]:
         patient, when, visit, system, kind, name, status, sex, born, *codes = row
@@ -100,20 +128,24 @@ class _Table:
         if (sex or born) and (person := self._reading.person(patient, sex, born)) != self._last:
             self._last = person
             yield person
-        filled = [(at, cell) for at, cell in enumerate(codes) if not is_blank(cell)]
+        filled = self._listed(*codes)
         if codes and not filled:
             stated = _KINDS.get(keyword(kind)) or self._kind_of_file
             if stated not in ("allergy", "drug"):  # for which a name is enough
                 raise SkipError("no code")
             filled = [(0, named_code(stated.upper(), cell_text(name)))]
-        time, number = self._when(when, visit)
+        time, number, serial = self._when(when, visit)
+        if serial:
+            self._reading.assumed["dates are numbers, and were read as Excel's"] += 1
         skip: SkipError | CodeError | None = None
         for at, cell in filled:  # one bad cell must not take the rest of its row with it
             try:
                 code, its_kind, assumption = self._code(at, cell, system, kind)
-                its_name = cell_text(name) if name and at == 0 else ""
-                if its_kind == "allergy" and code == f"ALLERGY:{cell.lower()}":
-                    its_name = cell  # and not a description, which may be of the reaction
+                its_name = cell_text(name) if name and at == 0 and _is_sole(filled) else ""
+                if its_kind == "allergy" and code == named_code("ALLERGY", cell_text(cell)):
+                    its_name = cell_text(
+                        cell
+                    )  # and not a description, which may be of the reaction
                 event = self._reading.event(patient, code, its_kind, time, its_name, number)
             except (SkipError, CodeError) as error:
                 skip = error
@@ -121,7 +153,7 @@ class _Table:
             if status and keyword(status) in (_VOID | _OVER if its_kind == "allergy" else _VOID):
                 skip = SkipError("cancelled, in error or over, by its status")
                 if time or its_kind == "allergy":
-                    yield Retraction(*event[:4])
+                    yield Retraction(*event[:4], earlier_too=its_kind == "allergy")
                 continue
             if assumption:
                 self._reading.assumed[assumption] += 1
@@ -129,21 +161,23 @@ class _Table:
         if skip:
             raise skip
 
-    def _when(self, when: str, visit: str) -> tuple[datetime | None, int | None]:
-        if when and not is_blank(when):
-            if _SERIAL.fullmatch(when) and "date" in self._roles["time"]:
-                self._reading.assumed["dates are numbers, and were read as Excel's"] += 1
-                when = (_EXCEL_EPOCH + timedelta(float(when.replace(",", ".")))).isoformat()
-            if len(when) < 6:  # a number of days, say, which must not pass for a year
-                return None, None
-            year_first = when[:4].isdigit()
-            return self._reading.time(when, "ymd" if year_first else self._date_order), None
+    def _read_list(self, *cells: str) -> list[tuple[int, str]]:
+        """Return each code of a row with its column."""
+        filled = ((at, cell) for at, cell in enumerate(cells) if not is_blank(cell))
+        return [(at, code) for at, cell in filled for code in _codes_in(cell)]
+
+    def _read_when(self, when: str, visit: str) -> tuple[datetime | None, int | None, bool]:
+        """Return a row's time or its visit, and whether the time was a spreadsheet's number."""
+        if not is_blank(when):
+            serial = serial_date(when) if "date" in self._roles["time"] else None
+            if len(when := serial or when) < 6:  # a number of days must not pass for a year
+                return None, None, False
+            order = "ymd" if when[:4].isdigit() else self._date_order
+            return self._reading.time(when, order), None, bool(serial)
         if self._is_dated:
-            return None, None
-        if "visit" not in self._roles:
-            return None, 1
-        number = _VISIT.fullmatch(visit)
-        return None, number and int(number[1])
+            return None, None, False
+        number = _VISIT.fullmatch(visit if "visit" in self._roles else "1")
+        return None, number and int(number[1]), False
 
     def _cells(self, column: str) -> Iterator[tuple[int, str]]:
         rows = self._sheet.rows(column, column)
@@ -178,11 +212,11 @@ class _Table:
     def _read_code(self, at: int, cell: str, system: str, kind: str) -> tuple[str, EventKind, str]:
         """Return a cell's code, its kind, and what had to be assumed for them."""
         heading = self._codes[at]
-        of_column = _KINDS.get(heading.rstrip("0123456789").removesuffix("code"))
+        of_column = _kind_in(heading)
         stated = of_column or _KINDS.get(keyword(kind)) or self._kind_of_file
         if self._kind_of_file == "allergy":  # whose columns say what one is allergic to
             stated = "allergy"
-        cell = _DECIMAL_COMMA.sub(r"\1.\2", cell_text(cell))
+        cell = cell_text(cell)
         system = _system_in(heading) or ("" if is_blank(system) else system.removesuffix(".0"))
         assumption = ""
         # In a column of allergies or drugs, words are a name, whatever the row's system is.
@@ -191,6 +225,8 @@ class _Table:
             code = named_code(stated.upper(), cell)
         elif ":" in cell or system:
             code = canonical(cell, system, procedure=stated == "procedure")
+            if not known_system(system_of(code)):
+                assumption = "codes are of a system that forecue does not know"
         elif declared := self._reading.options.code_system:
             code = canonical(cell, declared, procedure=stated == "procedure")
         else:
@@ -211,11 +247,16 @@ class _Table:
     @cached_property
     def _revisions(self) -> set[str]:
         cells = {cell for column in self._codes for _, cell in self._cells(column)}
-        bare = (_DECIMAL_COMMA.sub(r"\1.\2", cell) for cell in cells if ":" not in cell)
+        bare = (code for cell in cells if ":" not in cell for code in _codes_in(cell))
         found = Counter(tuple(possible_systems(cell)) for cell in bare if re.search(r"\d", cell))
         if found[()] > found.total() / 2:
             return set()
         return {systems[0] for systems in found if len(systems) == 1} or {"ICD9", "ICD10"}
+
+
+def _is_sole(filled: list[tuple[int, str]]) -> bool:
+    """Whether the first column holds one code, which a description can then be of."""
+    return len(filled) == 1 or filled[1][0] > 0
 
 
 def _as_written(bare: str) -> str:

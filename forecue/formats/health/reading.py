@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
@@ -21,6 +21,7 @@ from forecue.records.events import Entry, EventKind, HealthEvent, Merge, Person,
 
 MAX_ID_LENGTH = 150
 MAX_NAME_LENGTH = 150
+MAX_ALLERGY_LENGTH = 5000  # one cell may list all of a patient's
 YEARS = range(1800, 2300)  # MIMIC shifts its dates up to two centuries ahead
 
 _SOURCE = re.compile(r"[\w.-]{1,40}")
@@ -29,6 +30,8 @@ _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 _DIGITS = re.compile(
     r"(\d{4})(?:-?(\d\d)(?:(\d\d)(?:(\d\d)(\d\d)?(\d\d)?(?:\.\d+)?)?)?)?([+-]\d{4})?", re.ASCII
 )
+_SERIAL = re.compile(r"[1-5]\d{4}([.,]\d+)?", re.ASCII)  # 1927 to 2064
+_EXCEL_EPOCH = datetime(1899, 12, 30)
 _SEXES: dict[str, Sex] = {
     **dict.fromkeys(["f", "female", "woman", "8532"], "female"),  # the numbers are OMOP's
     **dict.fromkeys(["m", "male", "man", "8507"], "male"),
@@ -94,8 +97,7 @@ class Reading:
             raise SkipError("patient id that is too long or not text")
         if _ROUNDED.fullmatch(id_):
             raise SkipError("patient id that a spreadsheet rounded, as in 1.2E+11")
-        if id_.endswith(".0") and id_[:-2].isdigit():  # a column of numbers with gaps, in pandas
-            id_ = id_[:-2]
+        id_ = whole_number(id_)
         return self.current(f"{self.options.source}:{id_}" if self.options.source else id_)
 
     def current(self, patient: str) -> str:
@@ -124,7 +126,9 @@ class Reading:
             return None
         if moment is None or moment.year not in YEARS:
             return None
-        aware = moment if moment.tzinfo else moment.replace(tzinfo=self._zone)
+        # A date alone stays that day. East of UTC its midnight would fall on the day before.
+        has_clock = digits[4] if digits else ":" in written
+        aware = moment if moment.tzinfo else moment.replace(tzinfo=self._zone if has_clock else UTC)
         return aware.astimezone(UTC).replace(microsecond=0)
 
     def first_time(self, *written: str) -> datetime | None:
@@ -134,9 +138,11 @@ class Reading:
         return None
 
     def person(self, patient: str, sex: str, born: str) -> Person:
-        """``born`` is a year, or a date that spells its year out."""
-        year = re.search(r"(?<!\d)(18|19|2[012])\d\d", born)
-        return Person(self.patient(patient), _SEXES.get(sex.lower()), year and int(year[0]))
+        """``born`` is a year, a date that spells its year out, or a spreadsheet's serial date."""
+        year = re.search(r"(?<!\d)(18|19|2[012])\d\d", serial_date(born) or born)
+        return Person(
+            self.patient(patient), _SEXES.get(whole_number(sex.lower())), year and int(year[0])
+        )
 
     def event(
         self,
@@ -148,7 +154,7 @@ class Reading:
         visit: int | None = None,
     ) -> HealthEvent:
         """``code`` is canonical. An allergy is kept without a date, and may have just a name."""
-        name = _clean(name)
+        name = _clean(name, MAX_ALLERGY_LENGTH) if kind == "allergy" else _clean(name)
         if kind == "allergy":
             code, name = self._allergy(code, name)
         elif time is None and visit is None:
@@ -159,8 +165,11 @@ class Reading:
 
     def _allergy(self, code: str, name: str) -> tuple[str, str]:
         """An allergy goes by its name, since one code such as "allergy to drug" covers many."""
-        if not name and system_of(code) in ("", "ALLERGY", "DRUG"):
-            name = _clean(code.partition(":")[2] or code)
+        system, own = system_of(code), code.partition(":")[2] or code
+        # Beside a code that is a name, a description that lacks it may be of the reaction.
+        apart = system in ("ALLERGY", "DRUG") and not own.isdigit() and own not in name.lower()
+        if apart or (not name and system in ("", "ALLERGY", "DRUG")):
+            name = _clean(own)
         name = name or _clean(describe(code) or "")
         if denies_allergy(code, name):
             raise SkipError("says that no allergy is known")
@@ -176,13 +185,25 @@ def named_code(system: str, name: str) -> str:
     return canonical(f"{system}:{name}")
 
 
+def whole_number(cell: str) -> str:
+    """Undo what pandas does to a column of whole numbers that has gaps."""
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdigit() else cell
+
+
+def serial_date(cell: str) -> str | None:
+    """Spell out a date that a spreadsheet saved as a number of days."""
+    if not _SERIAL.fullmatch(cell):
+        return None
+    return (_EXCEL_EPOCH + timedelta(float(cell.replace(",", ".")))).isoformat()
+
+
 def latest(*times: datetime | None) -> datetime | None:
     return max(filter(None, times), default=None)
 
 
 @lru_cache(maxsize=1 << 16)
-def _clean(name: str) -> str:
-    return "".join(filter(str.isprintable, tidy(name[: 4 * MAX_NAME_LENGTH])))[:MAX_NAME_LENGTH]
+def _clean(name: str, longest: int = MAX_NAME_LENGTH) -> str:
+    return "".join(filter(str.isprintable, tidy(name[: 4 * longest])))[:longest]
 
 
 def _from_digits(digits: re.Match[str]) -> datetime:

@@ -10,15 +10,16 @@ from pathlib import Path
 
 from forecue.errors import FileError
 from forecue.formats.columns import keyword
-from forecue.formats.files import suffix_of
+from forecue.formats.files import listing, quote, suffix_of
 from forecue.formats.health import fhir, hl7, meds, mimic, omop, plain
 from forecue.formats.health.hl7_messages import FRAMING
 from forecue.formats.health.reading import Reading, RecordOptions
 from forecue.formats.health.sheets import SHEET_SUFFIXES, NotRecordsError, Sheet, open_sheet
 from forecue.formats.health.streaming import chunks_of, not_utf8
-from forecue.records.events import Entry, HealthEvent, Retraction
+from forecue.records.events import Entry, HealthEvent, Person, Retraction
 
 MAX_FILES = 1_000_000
+NAMED_FILES = 40  # of those not read. All of MIMIC's other tables fit.
 
 _DATA_MODELS = {"MIMIC": mimic, "OMOP": omop, "MEDS": meds}
 _EMPTY_WITHIN_BYTES = 500
@@ -65,6 +66,32 @@ class Records:
         if faults and not useful:
             cause = f"no event can be read. The commonest cause: {faults[0]}. See docs/records.md."
             raise FileError(self.first_skipped[faults[0]], cause)
+
+    def collected(self) -> tuple[list[Person], list[HealthEvent]]:
+        """Read everything, and keep what an import would: each person and each event once."""
+        people: dict[str, Person] = {}
+        events: dict[tuple[object, ...], HealthEvent] = {}
+        for entry in self:
+            if isinstance(entry, HealthEvent):
+                events.setdefault(entry[:-1], entry)  # all but its name
+            elif isinstance(entry, Person):
+                if entry.contradicts(earlier := people.get(entry.patient, entry)):
+                    cause = (
+                        f"patient {quote(entry.patient)} has two sexes or years of birth. Use "
+                        "`forecue ehr import`, with --source for each source or --same-patients."
+                    )
+                    raise FileError(self._path, cause)
+                people[entry.patient] = entry.over(earlier)
+        return list(people.values()), list(events.values())
+
+    @property
+    def notes(self) -> list[str]:
+        """What was assumed and what was not read, once the entries are."""
+        notes = [f"{count:,} {assumption}." for assumption, count in self.assumed.most_common()]
+        if self.unread:
+            names = listing((path.name for path in self.unread), NAMED_FILES)
+            notes.append(f"Files not read: {names}.")
+        return notes
 
     def _entries(self) -> Iterator[Entry]:
         # Those that can merge patients come first, so that the rest follow the merges.

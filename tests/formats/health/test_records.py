@@ -8,20 +8,9 @@ from contextlib import suppress
 import pytest
 
 from forecue.errors import ForecueError
-from forecue.formats.health import RecordOptions, read_records, sheets, streaming
+from forecue.formats.health import read_records, sheets, streaming
 from forecue.records.events import HealthEvent, Merge, Person, Retraction
 from tests import needs
-
-
-@pytest.fixture
-def read(tmp_path):
-    def write_and_read(files, **options):
-        for name, text in files.items():
-            (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        path = tmp_path / name if len(files) == 1 else tmp_path
-        return list(read_records(path, RecordOptions(**options)))
-
-    return write_and_read
 
 
 def events(entries):
