@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product
 from typing import Literal
 
 import numpy as np
@@ -12,11 +13,11 @@ from forecue.errors import ForecueError
 from forecue.models.anticipator.corpus import HORIZONS
 from forecue.models.anticipator.manifest import DEFAULT, IPG, PAPER, AnticipatorSettings
 from forecue.models.anticipator.packs import Progress
-from forecue.models.anticipator.training import train
 from forecue.procedure.traces import Trace
 from forecue.replay.anticipation_baselines import logistic, ngram
 from forecue.replay.anticipation_folds import FOLDS, Answers, Baseline, Folds
 from forecue.replay.anticipation_metrics import Bootstrap, Flags, Reliability
+from forecue.replay.fitting import Fit, fitted
 from forecue.replay.intervals import Estimate
 from forecue.settings import Device
 
@@ -120,20 +121,18 @@ def evaluate_anticipation(
     folds = Folds(traces)
     _check_enough(folds)
 
-    answers = {}
-    for done, name in enumerate(names):
-        method = MODELS[name].method
-        answers[name] = folds.blank(within=isinstance(method, AnticipatorSettings))
-        for fold in range(folds.count):
-            report = _share(progress, done * folds.count + fold, len(names) * folds.count)
-            with threadpool_limits(1, user_api="blas"):  # the matrices are too small to share out
-                if isinstance(method, AnticipatorSettings):
-                    known = folds.sessions(fold, held_out=False)
-                    model = train(known, method, seed=seed, device=device, progress=report)
-                    folds.ask_anticipator(model, fold, answers[name])
-                else:
-                    folds.ask_baseline(method, fold, answers[name])
-            report(1, 1)
+    methods = {name: MODELS[name].method for name in names}
+    networks = {name: how for name, how in methods.items() if isinstance(how, AnticipatorSettings)}
+    answers = {name: folds.blank(within=name in networks) for name in names}
+    known = [folds.sessions(fold, held_out=False) for fold in range(folds.count)]
+    fits = [Fit(part, how, seed, device) for how in networks.values() for part in known]
+    trained = fitted(fits, progress or (lambda done, total: None))
+    with threadpool_limits(1, user_api="blas"):  # the matrices are too small to share out
+        for model, (name, fold) in zip(trained, product(networks, range(folds.count)), strict=True):
+            folds.ask_anticipator(model, fold, answers[name])
+        for (name, how), fold in product(methods.items(), range(folds.count)):
+            if not isinstance(how, AnticipatorSettings):
+                folds.ask_baseline(how, fold, answers[name])
 
     judge = _Judge(folds, answers, Bootstrap(folds.group_count, seed), tau)
     return Anticipation(
@@ -161,16 +160,6 @@ def _check_enough(folds: Folds) -> None:
             "No session has three steps, so there is nothing to predict two steps ahead. "
             "Check that the session column names sessions and not single events."
         )
-
-
-def _share(progress: Progress | None, piece: int, pieces: int) -> Progress:
-    """Return a callback that reports one piece of work as its share of the whole."""
-
-    def report(done: float, total: float | None) -> None:
-        if progress and total:
-            progress(piece + done / total, pieces)
-
-    return report
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from forecue.models.anticipator.history import Histories, Integers
 
@@ -45,10 +44,14 @@ def ngram(known: Questions, asked: Histories, order: int) -> Probabilities:
 
 def logistic(known: Questions, asked: Histories) -> Probabilities:
     """Regress on the last three actions, the counts, what was done and the number of steps."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+
     answers = np.unique(known.answers)
     if len(answers) < 2:  # nothing to tell apart
         return ngram(known, asked, order=0)
-    with warnings.catch_warnings():
+    # Importing scikit-learn loads another BLAS, which an outer limit does not cover.
+    with threadpool_limits(1, user_api="blas"), warnings.catch_warnings():
         # A regression that stops at its limit still serves, and the user can do nothing about it.
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")

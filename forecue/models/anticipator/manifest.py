@@ -42,6 +42,11 @@ class AnticipatorSettings(BaseModel):
     unheard: float = Field(default=0.03, ge=0, lt=1)  # weight of histories with steps taken out
     inherited: float = Field(default=20, gt=0)  # sessions that an earlier model counts for
 
+    @property
+    def small(self) -> bool:
+        """Whether it trains faster on one thread than on several."""
+        return self.dimension <= 128
+
 
 DEFAULT = AnticipatorSettings()
 """The graph network together with the scorer of cues."""

@@ -90,7 +90,7 @@ def _threads_for(settings: AnticipatorSettings) -> Iterator[None]:
     """Train a small network on one thread: it is faster, and the core count changes nothing."""
     threads = torch.get_num_threads()
     with threadpool_limits(1, user_api="blas"):
-        torch.set_num_threads(1 if settings.dimension <= 128 else threads)
+        torch.set_num_threads(1 if settings.small else threads)
         try:
             yield
         finally:
