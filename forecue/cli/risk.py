@@ -105,19 +105,17 @@ def _stored(database: str | None, named: Sequence[str], now: "datetime | None") 
 
 def _from_file(path: Path, reading: RecordFileOptions, named: Sequence[str]) -> Records:
     from forecue.formats.health import read_records
-    from forecue.records.events import HealthEvent, Person
 
-    found: Records = {id_: [] for id_ in named}
-    seen, entries = set(), read_records(path, reading.options())
-    for entry in entries:
-        if isinstance(entry, HealthEvent | Person) and (not named or entry.patient in found):
-            seen.add(entry.patient)
-            found.setdefault(entry.patient, []).extend([entry] * isinstance(entry, HealthEvent))
-    for why, count in entries.skipped.items():
-        tell(f"Rows skipped, {count:,}: {why}.")
-    if missing := [id_ for id_ in named if id_ not in seen]:
+    read = read_records(path, reading.options())
+    people, events = read.collected()
+    found: Records = {person.patient: [] for person in people}
+    for event in events:
+        found.setdefault(event.patient, []).append(event)
+    for note in (*read.notes, *(f"Rows skipped, {n:,}: {why}." for why, n in read.skipped.items())):
+        tell(note)
+    if missing := [id_ for id_ in named if id_ not in found]:
         raise ForecueError(f"{path} has no patient {missing[0]!r}.")
-    return found
+    return {id_: found[id_] for id_ in named} or found
 
 
 def _document(found: "Assessment", *, detailed: bool = False) -> dict[str, object]:

@@ -23,7 +23,7 @@ class Reason(Value):
 
     code: Text
     name: Text
-    contribution: float = Field(description="To the log-odds.")
+    contribution: float = Field(description="How much lower the log-odds are without it.")
     rate: float = Field(description="As a share of all that raised them.")
 
 

@@ -22,7 +22,8 @@ def records(tmp_path):
     return write(tmp_path / "records.csv", "patient,date,code,kind,sex,birth_year", rows)
 
 
-def test_imported_records_train_the_model_that_then_scores_them(records, tmp_path):
+def test_imported_records_train_the_model_that_then_scores_them(records, tmp_path, monkeypatch):
+    monkeypatch.setattr("forecue.models.risk.training.LEAST_STEPS", 2)
     forecue("ehr", "import", records)
     assert "forecue train risk" in forecue("risk", "synthetic-00001").refusal
     options = "--model", "dg-rnn", "--years-apart", 5, "--json"
@@ -58,7 +59,10 @@ def test_the_demo_patient_is_explained_and_labelled_wherever_the_score_appears(t
 
 def test_a_name_from_the_record_stays_text_in_the_report(tmp_path):
     rows = [("<i>p", "2020-01-01", "ICD10:I42.0", "<script>x</script> $a^$")]
-    events, report = write(tmp_path / "e.csv", "patient,date,code,name", rows), tmp_path / "r.html"
+    events, report = (
+        write(tmp_path / "e.csv", "patient,date,code,description", rows),
+        tmp_path / "r.html",
+    )
     assert not forecue(
         "risk", "<i>p", "--events", events, "--model", DEMO_MODEL, "--report", report
     ).code

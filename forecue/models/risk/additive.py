@@ -11,7 +11,6 @@ from forecue.models.risk.interface import Logits, Setup
 from forecue.models.risk.vocabulary import NONE, Encoded, Vocabulary
 from forecue.records.histories import Cohort, History
 
-NEIGHBOUR = 0.5  # of the weight of the code itself
 REPEATS = 0.5  # n events of one code count as n to this power
 
 
@@ -68,5 +67,4 @@ def _amounts(encoded: Encoded) -> tuple[NDArray[np.int64], Logits]:
     earlier = np.empty_like(flat)
     earlier[order] = np.arange(len(flat)) - np.searchsorted(flat[order], flat[order])
     amounts = ((earlier + 1) ** REPEATS - earlier**REPEATS).reshape(entities.shape)
-    amounts[:, 1:] *= NEIGHBOUR
     return entities, amounts * (entities != NONE)

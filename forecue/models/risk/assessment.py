@@ -1,17 +1,19 @@
 """From one patient's record to a score that can be shown, or to the reason why there is none."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from forecue.models.risk.explanation import Explanation
 from forecue.models.risk.model import RiskModel
+from forecue.models.risk.reasons import reasons
 from forecue.procedure.charts import Reason, Risk
 from forecue.records.codes import describe, matches, system_of
 from forecue.records.events import HealthEvent
 from forecue.records.histories import History
 from forecue.records.timelines import timelines
 
+AT_ONCE = 500  # patients
 REASONS = 5
 LEAST_RATE = 0.02  # of a code that is given as a reason
 LEAST_KNOWN = 0.5  # of a record's distinct codes
@@ -23,8 +25,10 @@ Record = tuple[str, Sequence[HealthEvent]]  # a patient and their events
 class Assessment:
     risk: Risk
     history: History
-    names: Mapping[str, str]
+    names: Mapping[str, str] = field(default_factory=dict)
+    today: int = 0  # how long before the history's index it is now
     explanation: Explanation | None = None  # None where it cannot score
+    drivers: Sequence[Reason] = ()
 
 
 def assess(
@@ -34,66 +38,69 @@ def assess(
     prevalence: float | None = None,
 ) -> Iterator[Assessment]:
     """Score the records as they stood at ``now`` or, without it, at their own last event."""
-    read = [_read(model, patient, events, now) for patient, events in records]
-    scorable = [history for history, _, refusal in read if not refusal]
-    explanations = iter(model.ensemble.explain(scorable))
-    about = model.manifest
-    for history, names, refusal in read:
-        risk = Risk(
-            patient=history.patient,
-            outcome=about.outcome,
-            model=model.digest,
-            synthetic=about.synthetic,
-            cannot_score=refusal,
-        )
-        if refusal:
-            yield Assessment(risk, history, names)
-            continue
-        explanation = next(explanations)
-        strongest = drivers(explanation, history, names)[:REASONS]
-        scored = {
-            "rank": model.rank(explanation.logit),
-            "probability": prevalence and model.probability(explanation.logit, prevalence),
-            "reasons": tuple(reason for reason in strongest if reason.rate >= LEAST_RATE),
-        }
-        yield Assessment(risk.model_copy(update=scored), history, names, explanation)
+    for start in range(0, len(records), AT_ONCE):
+        read = [_read(model, *record, now) for record in records[start : start + AT_ONCE]]
+        scorable = [each for each in read if not each.risk.cannot_score]
+        explained = model.ensemble.explain([each.history for each in scorable])
+        scored = [(a.history, e, a.names) for a, e in zip(scorable, explained, strict=True)]
+        results = zip(explained, reasons(model.ensemble, scored), strict=True)
+        for each in read:
+            yield (
+                each if each.risk.cannot_score else _scored(model, each, *next(results), prevalence)
+            )
 
 
-def drivers(explanation: Explanation, history: History, names: Mapping[str, str]) -> list[Reason]:
-    """List the codes that moved the score, from the one that raised it most."""
-    moved = [
-        Reason(code=code, name=names[code], contribution=contribution, rate=rate)
-        for code, (contribution, rate) in explanation.by_code(history).items()
-        if contribution
-    ]
-    return sorted(moved, key=lambda reason: -reason.contribution)
+def _scored(
+    model: RiskModel,
+    read: Assessment,
+    explanation: Explanation,
+    drivers: Sequence[Reason],
+    prevalence: float | None,
+) -> Assessment:
+    scores = {
+        "rank": model.rank(explanation.logit),
+        "probability": prevalence and model.probability(explanation.logit, prevalence),
+        "reasons": tuple(reason for reason in drivers[:REASONS] if reason.rate >= LEAST_RATE),
+    }
+    risk = read.risk.model_copy(update=scores)
+    return replace(read, risk=risk, explanation=explanation, drivers=drivers)
 
 
 def _read(
-    model: RiskModel, patient: str, events: Sequence[HealthEvent], now: datetime | None
-) -> tuple[History, dict[str, str], str | None]:
-    """Return the history as training would have cut it, its codes' names, and any refusal."""
+    model: RiskModel, patient: str, record: Sequence[HealthEvent], now: datetime | None
+) -> Assessment:
+    """Cut a history as training would have, or say why it cannot be scored."""
     about = model.manifest
-    known = (e for e in events if not (now and e.time and e.time > now))
-    events = [event for event in dict.fromkeys(known) if event.kind != "allergy"]
-    given = {event.code: event.name for event in events if event.name}
-    names = {e.code: given.get(e.code) or describe(e.code) or e.code for e in events}
-    if not events:
-        return (
-            History(patient, (), ()),
-            names,
-            "The record is empty.",
+    risk = Risk(
+        patient=patient, outcome=about.outcome, model=model.digest, synthetic=about.synthetic
+    )
+
+    def refused(reason: str) -> Assessment:
+        return Assessment(
+            risk.model_copy(update={"cannot_score": reason}), History(patient, (), ())
         )
+
+    if not (record := [event for event in dict.fromkeys(record) if event.kind != "allergy"]):
+        return refused("The record holds no diagnosis, drug, procedure or test.")
+    if not (events := [e for e in record if not (now and e.time and e.time > now)]):
+        return refused(f"All its events are after {now:%Y-%m-%d}. Try `forecue risk --on last`.")
+    given = {event.code: event.name for event in events if event.name}
+    names = {code: given.get(code) or describe(code) or code for code in {e.code for e in events}}
+    if present := sorted(code for code in names if matches(code, about.outcome_codes)):
+        return refused(f"The record already holds this outcome: {names[present[0]][:200]}.")
     placed = timelines(events, by_visit=about.unit == "visits")
-    timeline = placed.of[patient]
-    # Training saw each record up to the hold-off window, so the window starts now.
-    latest = now.toordinal() if now and placed.unit == "days" else max(timeline.at, default=0)
-    history = timeline.history(patient, latest + about.lead, about.hold_off)
-    if present := next((e for e in events if matches(e.code, about.outcome_codes)), None):
-        return history, names, f"The record already holds this outcome: {names[present.code]}."
     if placed.unit != about.unit:
-        return history, names, "The model was trained on dated records, and this one has no dates."
-    return history, names, _unknown(model, events, history)
+        return refused("The model was trained on dated records, and this one has no dates.")
+    timeline = placed.of[patient]
+    last = max(timeline.at, default=0)
+    today = now.toordinal() if now and placed.unit == "days" else last
+    # Training saw each record up to the hold-off window, so the window starts today. A record that
+    # ended longer ago than those did is read as one of the oldest that the model knows.
+    index = min(today + about.lead, last + max(int(about.stalest), about.lead))
+    history = timeline.history(patient, index, about.hold_off)
+    if reason := _unknown(model, events, history):
+        return refused(reason)
+    return Assessment(risk, history, names, index - today)
 
 
 def _unknown(model: RiskModel, events: Sequence[HealthEvent], history: History) -> str | None:

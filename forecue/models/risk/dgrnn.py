@@ -24,11 +24,16 @@ class Recipe:
     least: int = 5  # patients with a code, for it to get an embedding
     width: int = 8  # neighbours of a code
     transe_steps: int = 100
-    refit: bool = False  # once the epochs are chosen, train again with the held-out patients
 
+
+# Left alone, the many inputs of time and the recurrence fit noise before the codes are learned.
+_PACES = {"entity": 3, "from_before": 0.3, "from_gap": 0.3, "from_output": 0.3}
 
 RECIPES: dict[Preset, Recipe] = {
-    "default": Recipe(Shape(dim=32, dropout=0.2), Schedule()),
+    "default": Recipe(
+        Shape(dim=64, dropout=0.4),
+        Schedule(2e-3, 256, patience=2, averaged=0.95, paces=_PACES, jitter=0.15),
+    ),
     "paper": Recipe(
         Shape(dim=512), Schedule(1e-4, 64, 50, patience=50, decay=0, averaged=0), 10, 32, 500
     ),
@@ -69,23 +74,15 @@ class Trained:
 def learn(cohort: Cohort, setup: Setup, **ablated: bool) -> Trained:
     """``graph=False``, ``pooling=False`` or ``time=False`` leaves that part out."""
     recipe = RECIPES[setup.preset]
-    return learn_by(replace(recipe, shape=recipe.shape.model_copy(update=ablated)), cohort, setup)
-
-
-def learn_by(recipe: Recipe, cohort: Cohort, setup: Setup) -> Trained:
+    recipe = replace(recipe, shape=recipe.shape.model_copy(update=ablated))
     width = recipe.width if recipe.shape.graph else 0
     vocabulary = Vocabulary.of(cohort.histories, setup.graph, recipe.least, width)
     encoded = [vocabulary.encode(history) for history in cohort.histories]
-    held, schedule = held_out(cohort, setup.seed), recipe.schedule
+    schedule = recipe.schedule if cohort.unit == "days" else replace(recipe.schedule, jitter=0)
     with torch.random.fork_rng():
         torch.manual_seed(setup.seed)
         network = _untrained(recipe, vocabulary, float(np.mean(cohort.labels))).to(setup.device)
-        start = {name: value.clone() for name, value in network.state_dict().items()}
-        epochs = fit(network, encoded, cohort.labels, held, schedule, setup.seed)
-        if recipe.refit and held.any():
-            network.load_state_dict(start)
-            schedule = replace(schedule, epochs=epochs)
-            fit(network, encoded, cohort.labels, np.zeros_like(held), schedule, setup.seed)
+        fit(network, encoded, cohort.labels, held_out(cohort, setup.seed), schedule, setup.seed)
     return Trained(vocabulary, network)
 
 

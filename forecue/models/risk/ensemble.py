@@ -1,4 +1,4 @@
-"""The default model: the mean logit of DG-RNNs and a regression that reads the same graph."""
+"""The default model: half DG-RNNs, and half a regression that reads the same graph."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from forecue.models.risk.interface import Logits, Setup
 from forecue.models.risk.vocabulary import Vocabulary
 from forecue.records.histories import Cohort, History
 
-NETWORKS = 3
+NETWORKS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,20 +28,28 @@ class Ensemble:
         return self.networks[0].vocabulary
 
     def logits(self, histories: Sequence[History]) -> Logits:
-        scores: Logits = np.mean([part.logits(histories) for part in self._parts], axis=0)
+        scores: Logits = self._weights @ np.array([part.logits(histories) for part in self._parts])
         return scores
 
     def explain(self, histories: Sequence[History]) -> list[Explanation]:
         each = zip(*(part.explain(histories) for part in self._parts), strict=True)
-        return [Explanation.mean(parts) for parts in each]
+        return [Explanation.blend(parts, self._weights) for parts in each]
 
     @property
     def _parts(self) -> list[Trained | Additive]:
         return [*self.networks, *filter(None, [self.regression])]
 
+    @property
+    def _weights(self) -> Logits:
+        each = np.array(
+            [*[1 / len(self.networks)] * len(self.networks), *[1] * bool(self.regression)]
+        )
+        shares: Logits = each / each.sum()
+        return shares
+
 
 def learn(cohort: Cohort, setup: Setup, first: Trained) -> Ensemble:
-    """Build on a DG-RNN of this cohort. Each further one holds out other patients to stop on."""
+    """Build on a DG-RNN of this cohort. A further one holds out other patients to stop on."""
     seeds = range(setup.seed + 1, setup.seed + NETWORKS)
     more = [dgrnn.learn(cohort, replace(setup, seed=seed)) for seed in seeds]
     return Ensemble([first, *more], additive.learn(cohort, setup, first.vocabulary))

@@ -55,9 +55,9 @@ class Explanation:
         return cls(bias, spread[0], spread[1], np.append(bias, terms[2])[read])
 
     @classmethod
-    def mean(cls, parts: Sequence[Self]) -> Self:
+    def blend(cls, parts: Sequence[Self], weights: Logits) -> Self:
         bias, record, graph, so_far = (
-            np.mean([getattr(part, name) for part in parts], axis=0)
+            weights @ np.array([getattr(part, name) for part in parts])
             for name in ("bias", "record", "graph", "so_far")
         )
         return cls(float(bias), record, graph, so_far)

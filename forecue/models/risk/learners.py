@@ -10,7 +10,7 @@ from forecue.models.risk.baselines import counts, recurrent
 from forecue.models.risk.interface import Learner, Scorer, Setup
 from forecue.records.histories import Cohort
 
-DEFAULT, PAPERS, LINEAR, LENGTH = "ensemble", "dg-rnn", "lr", "length"
+DEFAULT, PAPERS, LINEAR = "ensemble", "dg-rnn", "lr"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,6 @@ MODELS: Mapping[str, tuple[str, Learner | Blend]] = {
     "retain": ("Attention over visits, back in time", partial(recurrent.learn, recurrent.Retain)),
     "gram": ("A GRU over codes blended with ancestors", partial(recurrent.learn, recurrent.Gram)),
     "kame": ("GRAM, attending to the last ancestors", partial(recurrent.learn, recurrent.Kame)),
-    LENGTH: ("The number of events alone", counts.length),
 }
 
 

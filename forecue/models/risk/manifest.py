@@ -38,6 +38,7 @@ class Manifest(Value):
     outcome_codes: tuple[str, ...]
     unit: TimeUnit
     hold_off: float
+    stalest: float = Field(description="The longest usual time from a last event to its index.")
     synthetic: bool
     patients: int
     cases: int

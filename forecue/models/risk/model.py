@@ -29,11 +29,13 @@ class RiskModel:
     def of(cls, ensemble: Ensemble, cohort: Cohort, tested: Tested) -> Self:
         """Describe an ensemble that was trained on a cohort."""
         words = ensemble.vocabulary
+        last_seen = [history.before[-1] for history in cohort.histories if history]
         manifest = Manifest(
             outcome=cohort.outcome[:200],
             outcome_codes=cohort.outcome_codes,
             unit=cohort.unit,
             hold_off=cohort.hold_off,
+            stalest=float(np.ceil(np.quantile(last_seen, 0.95))),
             synthetic=cohort.synthetic,
             patients=len(cohort),
             cases=sum(cohort.labels),

@@ -16,6 +16,8 @@ from forecue.models.risk.vocabulary import NONE
 
 LONGEST_WAVE = 10_000
 
+LARGE = 256 * 256  # weights
+
 Attention = Callable[[int, Tensor], Tensor]
 
 
@@ -56,7 +58,7 @@ class DGRNN(nn.Module):
         codes, code_at = batch.rows.unique(return_inverse=True)
         heads = self._dropped(self.entity(codes))  # [codes, dim]
         timed = self._timed(batch).split(batch.sizes)  # each [patients, 4 dim]
-        inputs = _by_step(F.linear(heads, self.from_input.weight), code_at, batch)
+        inputs = _by_step(_product(heads, self.from_input), code_at, batch)
         attend = self._attention(batch, heads, code_at) if self.shape.graph else None
         h = c = heads.new_zeros(batch.sizes[0], dim)
         outputs = []
@@ -64,7 +66,7 @@ class DGRNN(nn.Module):
             h, c = self._step(event + time, h[: len(event)], c[: len(event)])
             outputs.append(h)
             if attend:
-                h, c = self._step(time.addmm(attend(step, c), self.from_input.weight.T), h, c)
+                h, c = self._step(_product(attend(step, c), self.from_input, time), h, c)
                 outputs.append(h)
         steps = range(self.per_event)
         return torch.stack([torch.cat(outputs[at :: len(steps)]) for at in steps], dim=1)
@@ -87,7 +89,7 @@ class DGRNN(nn.Module):
     def _step(self, given: Tensor, h: Tensor, c: Tensor) -> tuple[Tensor, Tensor]:
         """Eq. 1, given the terms that do not depend on ``h``."""
         dim = self.shape.dim
-        gates, candidate = given.addmm(h, self.from_output.weight.T).split(3 * dim, dim=1)
+        gates, candidate = _product(h, self.from_output, given).split(3 * dim, dim=1)
         i, f, o = gates.sigmoid().chunk(3, dim=1)
         c = torch.addcmul(c * f, candidate.tanh(), i)
         return o * c.tanh(), c
@@ -99,8 +101,8 @@ class DGRNN(nn.Module):
             return bias.expand(len(batch.rows), -1)
         befores, before_at = batch.before.unique(return_inverse=True)
         gaps, gap_at = batch.gaps.unique(return_inverse=True)
-        before = self.from_before(self._waves(befores)) + bias
-        table = torch.cat([before, self.from_gap(self._waves(gaps))])
+        before = _product(self._waves(befores), self.from_before, bias)
+        table = torch.cat([before, _product(self._waves(gaps), self.from_gap)])
         return F.embedding_bag(torch.stack([before_at, gap_at + len(before)], 1), table, mode="sum")
 
     def _waves(self, times: Tensor) -> Tensor:
@@ -113,15 +115,15 @@ class DGRNN(nn.Module):
         """Return the function from a step's number and ``C`` to its graph input ``g``."""
         nodes, tail_at = batch.tails.unique(return_inverse=True)
         tails = self._dropped(self.entity(nodes)) * (nodes != NONE)[:, None]  # [nodes, dim]
-        tail_terms = self.of_tail(tails)
-        head_terms = _by_step(self.of_head(heads), code_at, batch)
+        tail_terms = _product(tails, self.of_tail)
+        head_terms = _by_step(_product(heads, self.of_head), code_at, batch)
         keys = self.of_relation(self.relation.weight)  # [relations, dim]
         absent = tails.new_zeros(batch.tails.shape).masked_fill_(batch.tails == NONE, -1e9)
         edges = [each.split(batch.sizes) for each in (tail_at, batch.relations, absent)]
 
         def attend(step: int, c: Tensor) -> Tensor:
             tail, relation, mask = (each[step] for each in edges)  # each [patients, width]
-            query = head_terms[step].addmm(c, self.of_cell.weight.T)  # [patients, dim]
+            query = _product(c, self.of_cell, head_terms[step])  # [patients, dim]
             mixed = F.embedding(tail, tail_terms).add_(query[:, None]).tanh_()
             scores = (mixed @ keys.T).gather(2, relation[..., None])[..., 0]
             weights = (scores + mask).softmax(dim=1)  # Eq. 2
@@ -131,6 +133,16 @@ class DGRNN(nn.Module):
 
     def _dropped(self, values: Tensor) -> Tensor:
         return F.dropout(values, self.shape.dropout, self.training)
+
+
+def _product(x: Tensor, layer: nn.Linear, plus: Tensor | None = None) -> Tensor:
+    """Multiply by a layer's weights alone. On AMD processors oneDNN is twice as fast as MKL."""
+    weights = layer.weight
+    suits = weights.numel() >= LARGE and x.is_cpu and x.dtype == torch.float32
+    if suits and torch.backends.mkldnn.is_available():  # type: ignore[no-untyped-call]
+        product = F.linear(x.to_mkldnn(), weights).to_dense()
+        return product if plus is None else product + plus
+    return F.linear(x, weights, plus)
 
 
 def _by_step(table: Tensor, at: Tensor, batch: Batch) -> tuple[Tensor, ...]:

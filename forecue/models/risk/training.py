@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
+from forecue.models.adam import Adam, Group
 from forecue.models.risk.batches import Batch
 from forecue.models.risk.interface import Logits
 from forecue.models.risk.vocabulary import Encoded
@@ -49,8 +50,8 @@ def fit(
     held: NDArray[np.bool_],
     schedule: Schedule,
     seed: int,
-) -> int:
-    """Train a network from ``Batch`` to logits, in place, and return the epochs that were best.
+) -> None:
+    """Train a network from ``Batch`` to logits, in place.
 
     It stops when the loss on the ``held`` histories does. With none held, it runs every epoch.
     """
@@ -58,21 +59,20 @@ def fit(
     targets = torch.tensor(labels, dtype=torch.float32, device=device)
     lengths = np.array([len(history) for history in histories])
     checked = [histories[row] for row in np.flatnonzero(held)]
-    groups = [
-        {"params": [weights], "lr": schedule.rate * schedule.paces.get(name.split(".")[0], 1)}
-        for name, weights in network.named_parameters()
-    ]
-    optimiser = torch.optim.AdamW(groups, weight_decay=schedule.decay, fused=True)
+    optimiser = Adam(
+        *(
+            Group(layer.parameters(), schedule.rate * schedule.paces.get(name, 1), schedule.decay)
+            for name, layer in network.named_children()
+        )
+    )
     average, random, steps = deepcopy(network), np.random.default_rng(seed), 0
-    best, best_loss, best_epoch = average.state_dict(), inf, schedule.epochs
+    best, best_loss, best_epoch = average.state_dict(), inf, 0
     network.train()
     for epoch in range(1, schedule.epochs + 1):
         for rows in _epoch(np.flatnonzero(~held), lengths, schedule.batch, random):
             batch = Batch.of([histories[row] for row in rows], device)
             logits = network(_jittered(batch, schedule.jitter) if schedule.jitter else batch)
-            optimiser.zero_grad()
-            torch.autograd.backward(cross_entropy(logits, targets[rows]))  # Eq. 5
-            optimiser.step()
+            optimiser.descend(cross_entropy(logits, targets[rows]))  # Eq. 5
             steps += 1
             _follow(average, network, max(1 - schedule.averaged, 1 / steps))
         if checked:
@@ -84,7 +84,6 @@ def fit(
                 break
     network.load_state_dict(best)
     network.eval()
-    return best_epoch
 
 
 @torch.inference_mode()

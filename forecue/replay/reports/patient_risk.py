@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from forecue.models.risk.assessment import Assessment, drivers
+from forecue.models.risk.assessment import Assessment
 from forecue.models.risk.explanation import Explanation
 from forecue.models.risk.manifest import Manifest
 from forecue.models.risk.model import RiskModel
@@ -15,7 +15,10 @@ RAISING, LOWERING = 10, 5  # codes shown
 LISTED = 50  # patients
 
 _RANK = "A rank is the share of matched patients without the outcome who score lower."
-_NOT_CAUSES = "These are what the model went by, not causes. Forecue is not a medical device."
+_NOT_CAUSES = (
+    "An effect is how much lower the log-odds would be without that code. "
+    "These are what the model went by, and not causes."
+)
 
 
 def model_facts(about: Manifest) -> list[str]:
@@ -68,25 +71,30 @@ def _row(risk: Risk) -> list[str]:
 
 
 def _drivers(found: Assessment, terms: Explanation) -> Section:
-    moved = drivers(terms, found.history, found.names)
+    moved = found.drivers
     shown = [r for r in moved[:RAISING] if r.contribution > 0]
     shown += [r for r in moved[-LOWERING:] if r.contribution < 0]
-    rows = [[r.name, r.code, f"{r.contribution:+.2f}", f"{r.rate:+.0%}"] for r in shown]
+    credited = terms.by_code(found.history)
+    rows = [
+        [r.name, r.code, f"{r.contribution:+.2f}", f"{credited[r.code][1]:+.0%}"] for r in shown
+    ]
     series = {}
     for name, values in (("The event itself", terms.record), ("Its graph neighbours", terms.graph)):
         sums: dict[str, float] = defaultdict(float)
         for code, value in zip(found.history.codes, values.tolist(), strict=True):
             sums[code] += value
         series[name] = {_label(reason, shown): sums[reason.code] for reason in shown}
-    chart = plot("Each code's events, summed.", Bars("", "Added to the log-odds", series))
-    table = Table(("Event", "Code", "Log-odds", "Rate"), rows, words=2)
+    chart = plot(
+        "Contributions: the parts of the score that the model took from each code.",
+        Bars("", "Added to the log-odds", series),
+    )
+    table = Table(("Event", "Code", "Effect", "Contribution rate"), rows, words=2)
     return Section("What drove it", _NOT_CAUSES, [table], [chart] if shown else [])
 
 
 def _course(found: Assessment, terms: Explanation, model: RiskModel) -> Section:
-    lead = model.manifest.lead
     levels = dict(zip(found.history.before, terms.so_far.tolist(), strict=True))
-    points = [(before - lead, model.rank(level)) for before, level in levels.items()]
+    points = [(before - found.today, model.rank(level)) for before, level in levels.items()]
     chart = Course("", f"{model.manifest.unit.capitalize()} ago", "Rank", points)
     caption = "The rank from the events up to each time, seen from today."
     return Section("Over time", "", plots=[plot(caption, chart)], in_terminal=False)

@@ -29,12 +29,19 @@ def risk(model, events, now=NOW, prevalence=None):
 
 
 def test_risk_factors_raise_the_rank_and_are_named(model):
-    ill = risk(model, record("ICD10:I42.0", "ICD10:I25.2", "ICD10:J30.9"))
+    ill = risk(model, record("ICD10:I42.0", "ICD10:I48.91", "ICD10:J30.9"))
     well = risk(model, record("ICD10:J06.9", "ICD10:M54.2", "ICD10:J30.9"))
     assert ill.rank > 0.7 > 0.5 > well.rank
-    assert {reason.code for reason in ill.reasons[:2]} == {"ICD10:I42.0", "ICD10:I25.2"}
+    assert {reason.code for reason in ill.reasons[:2]} == {"ICD10:I42.0", "ICD10:I48.91"}
     assert "cardiomyopathy" in ill.why
     assert "synthetic" in ill.text
+
+
+def test_a_reason_is_how_far_the_score_falls_without_its_code(model):
+    events = record("ICD10:I10") + record("ICD10:I48.91", "ICD10:I10", days_ago=10)
+    whole, without = assess(model, [("p", events), ("p", [events[0], events[2]])], NOW)
+    [effect] = (each.contribution for each in whole.drivers if each.code == "ICD10:I48.91")
+    assert effect == pytest.approx(whole.explanation.logit - without.explanation.logit, abs=1e-3)
 
 
 def test_the_ensembles_contributions_add_up_to_its_logit(model):
@@ -60,9 +67,9 @@ def test_ranks_of_new_controls_are_spread_evenly(model):
 @pytest.mark.parametrize(
     ("events", "reason"),
     [
-        ([], "is empty"),
-        (record("ICD10:I10", days_ago=-5), "is empty"),
-        ([HealthEvent("p", "DRUG:latex", "allergy", NOW)], "is empty"),
+        ([], "holds no diagnosis"),
+        (record("ICD10:I10", days_ago=-5), "after 2027-01-02"),
+        ([HealthEvent("p", "DRUG:latex", "allergy", NOW)], "holds no diagnosis"),
         (record("ICD10:I10", "SNOMED:44054006", "SNOMED:55822004"), "only 1 of the record's 3"),
         (record("LOINC:2345-7"), "only 0 of the record's 1"),
         (record("ICD10:I10", "ICD9:428.0"), "already holds"),
@@ -80,6 +87,12 @@ def test_tests_repeats_order_and_later_events_change_no_score(model):
     events = record("ICD10:I10", "ICD10:E11.9")
     noise = record("LOINC:1-8", "LOINC:2-6", "LOINC:3-4") + record("ICD10:I50.9", days_ago=-1)
     assert risk(model, [*noise, *events[::-1], *events]) == risk(model, events)
+
+
+def test_a_record_older_than_any_in_training_is_read_as_one_of_the_oldest(model):
+    [found] = assess(model, [("p", record("ICD10:I10", days_ago=6000))], NOW)
+    assert found.history.before == (model.manifest.stalest,)
+    assert found.history.before[0] - found.today == 6000
 
 
 def test_an_event_of_today_counts(model):

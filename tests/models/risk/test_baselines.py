@@ -35,12 +35,6 @@ def test_a_baseline_learns_a_code_and_scores_each_patient_alone(name, monkeypatc
     np.testing.assert_allclose(alone, together[-6:], atol=1e-4)
 
 
-def test_length_finds_shorter_cases_as_well_as_longer():
-    histories = [History.of(str(n), [("A:1", 1)] * (2 if n % 2 else 9)) for n in range(20)]
-    cohort = Cohort(tuple(Member(h, len(h) == 2, h.patient) for h in histories))
-    assert roc_auc_score(cohort.labels, Fits(cohort, Setup())["length"].logits(histories)) == 1
-
-
 def test_models_are_named_in_any_case():
     assert model_names(["RETAIN, Lr", "lr"]) == ["lr", "retain"]
     assert model_names(["All"]) == list(MODELS)

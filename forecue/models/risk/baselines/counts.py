@@ -10,7 +10,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss, roc_auc_score
+from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -22,7 +22,6 @@ from forecue.records.histories import Cohort, History
 _INNER_FOLDS = 5
 _PENALTIES = 0.003, 0.01, 0.03, 0.1, 0.3, 1.0  # C
 _MARGINS = 0.003, 0.03, 0.3  # the SVM's C
-_CHI_SQUARED_95 = 3.84
 _LANDMARKS = 300  # a kernel is approximated at this many patients, so time grows linearly
 
 Split = tuple[Any, Any]  # the rows to fit on, and the rows to check on
@@ -35,21 +34,6 @@ class _Fitted:
 
     def logits(self, histories: Sequence[History]) -> Logits:
         return np.asarray(self.score(self.features(histories)) if histories else (), np.float64)
-
-
-def length(cohort: Cohort, setup: Setup) -> Scorer:
-    """Score by the number of events alone. Matching should leave this at chance."""
-
-    def sizes(histories: Sequence[History]) -> Any:
-        return np.log1p([[len(history)] for history in histories])
-
-    rows, labels = sizes(cohort.histories), cohort.labels
-    model, share = LogisticRegression().fit(rows, labels), float(np.mean(labels))
-    gain = log_loss(labels, [share] * len(labels)) - log_loss(labels, model.predict_proba(rows))
-    # A slope fitted to noise leans against the held-out fold, and would score below chance.
-    if 2 * len(labels) * gain < _CHI_SQUARED_95:
-        return _Fitted(sizes, lambda rows: np.full(len(rows), logit(share)))
-    return _Fitted(sizes, model.decision_function)
 
 
 def logistic_regression(cohort: Cohort, setup: Setup) -> Scorer:
