@@ -16,9 +16,9 @@ class _Stop:
 
     def __call__(self, number: int, frame: FrameType | None) -> None:
         self.signal = number
-        if not _is_importing(frame):
+        if not _is_loading_an_extension(frame):
             raise KeyboardInterrupt
-        # Interrupted half-way, torch's import aborts the process and others' swallow the error.
+        # Interrupted there, torch aborts the process, and others report a failed import.
         self._again()
 
     def on_unraisable(self, unraisable: "sys.UnraisableHookArgs") -> None:
@@ -39,8 +39,8 @@ class _Stop:
         start_new_thread(later, (self.signal or signal.SIGINT,))
 
 
-def _is_importing(frame: FrameType | None) -> bool:
-    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+def _is_loading_an_extension(frame: FrameType | None) -> bool:
+    while frame and not frame.f_code.co_qualname.startswith("ExtensionFileLoader."):
         frame = frame.f_back
     return frame is not None and sys.platform != "win32"  # there, `os.kill` gives no second try
 

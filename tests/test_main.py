@@ -38,9 +38,14 @@ def test_a_stop_closes_what_is_open_and_says_so_once(number, tmp_path):
     assert (done.returncode, done.stdout, done.stderr) == (128 + number, "closed\n", STOPPED)
 
 
-def test_a_stop_waits_for_the_import_that_is_under_way(tmp_path):
-    (tmp_path / "slow.py").write_text("import signal; signal.raise_signal(2); print('whole')")
-    done = run_as_a_command("import slow; time.sleep(20)", tmp_path)
+def test_a_stop_waits_for_a_compiled_module_that_is_being_loaded(tmp_path):
+    body = """
+        import _imp, importlib.machinery
+        _imp.exec_dynamic = lambda _: (signal.raise_signal(2), print("whole"))
+        importlib.machinery.ExtensionFileLoader("name", "path").exec_module(None)
+        time.sleep(20)
+    """
+    done = run_as_a_command(body, tmp_path)
     assert (done.returncode, done.stdout, done.stderr) == (130, "whole\n", STOPPED)
 
 
