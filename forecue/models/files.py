@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
@@ -20,8 +21,8 @@ Arrays = Mapping[str, NDArray[Any]]
 Manifest = TypeVar("Manifest", bound=BaseModel)
 
 
-def digest(manifest: BaseModel, arrays: Arrays) -> str:
-    hashed = hashlib.sha256(manifest.model_dump_json().encode())
+def digest(manifest: object, arrays: Arrays) -> str:
+    hashed = hashlib.sha256(to_json(manifest))
     for name, array in sorted(arrays.items()):
         hashed.update(f"{name} {array.dtype} {array.shape}".encode() + array.tobytes())
     return hashed.hexdigest()
@@ -60,7 +61,8 @@ class ModelFiles(Generic[Manifest]):
             header = json.loads(text)
             self._check_format(path, header["manifest"]["format"])
             manifest = self.manifest.model_validate(header["manifest"])
-            if header["digest"] != digest(manifest, arrays):
+            # Of the manifest as it was stored, since a later release may add a field to it.
+            if header["digest"] != digest(header["manifest"], arrays):
                 raise self.damaged(path)
         except OSError as error:
             raise FileError(path, f"cannot be read ({error}). Check its permissions.") from None
