@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from forecue.replay.debrief.wording import clock as clock
+
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
@@ -32,11 +34,6 @@ def print_json(document: object) -> None:
 def plain(text: str) -> str:
     """Return users' text without the control characters that would drive the terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
-
-
-def clock(time_s: float) -> str:
-    minutes, seconds = divmod(int(time_s), 60)
-    return f"{minutes}:{seconds:02}"
 
 
 def table(title: str | None, *headings: str) -> "Table":

@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 
+from forecue.cli.demo import DEMO
 from forecue.procedure.events import AdvisoryIssued
 from forecue.store.log import EventLog
 from forecue.store.rows import Head, Record
@@ -14,9 +15,13 @@ def database(tmp_path):
     return tmp_path / "home" / "forecue.db"
 
 
+def replayed():
+    return forecue("replay", DEMO, "-s", "bradycardia", "--guideline", "erc", "--json").json
+
+
 @pytest.fixture
 def session():
-    return forecue("demo", "--json").json
+    return replayed()
 
 
 def execute(database, statement):
@@ -25,7 +30,7 @@ def execute(database, statement):
 
 
 def test_sessions_are_listed_newest_first_and_found_by_a_prefix(session):
-    newer = forecue("demo", "--json").json
+    newer = replayed()
     listed = forecue("sessions", "list", "--json").json
     assert [each["session"] for each in listed] == [newer["session"], session["session"]]
     assert session["session"] in forecue("sessions", "list").out
