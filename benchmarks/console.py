@@ -45,7 +45,7 @@ def fill(engine, count):
             for n in range(first, min(count, first + 500))
             for message in (request(learners=(f"Learner {n % 400}",)), *said)
         )
-    catch_up(engine.log, Search())  # as a console does for cohorts while sessions gather
+    catch_up(engine.log, Search())  # as a console does while sessions gather
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """``forecue serve``: the instructor's console."""
 
+import gc
 import signal
 import sys
 from collections.abc import Iterator
@@ -81,6 +82,7 @@ def served(
         listen_on(access.console_host, access.console_port) as listener,
         serving(opened, listener) as url,
     ):
+        gc.freeze()  # a full collection of all that was imported stops every room for 0.1 s
         yield opened, url
 
 

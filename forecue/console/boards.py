@@ -1,17 +1,18 @@
 """What the live pages are sent. What a mode hides is left out here, and never by the page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from forecue.agents.board import standing
 from forecue.console.following import Glance
 from forecue.procedure.charts import Risk
-from forecue.procedure.events import SpeechHeard
+from forecue.procedure.events import ActionRecorded, SpeechHeard
 from forecue.procedure.patient import SHOCKABLE
 from forecue.procedure.scenario import Phase
 from forecue.procedure.state import Procedure
 from forecue.procedure.summary import Action, Advisory, Tick
 from forecue.procedure.values import Value
+from forecue.replay.debrief.risk import UNSCORED, why_unscored
 
 DISPLAYED_ADVISORIES = 2
 LATEST_LINES = 200
@@ -25,6 +26,8 @@ _PHASES: dict[Phase, str] = {
     "non_shockable": "Arrest, not shockable",
     "rosc": "Circulation is back",
 }
+
+Remark = Literal["Allergy", "Given earlier", "Ruled out"]
 
 
 class Rhythm(Value):
@@ -41,6 +44,7 @@ class Stopwatch(Value):
 
 class Line(Action):
     amount: str
+    remark: Remark | None
 
 
 class Score(Value):
@@ -63,7 +67,9 @@ class Board(Value):
     transcript: tuple[SpeechHeard, ...]
     patient: str | None
     allergies: tuple[str, ...]
+    heard_allergies: tuple[Line, ...]
     risk: Score | None
+    scoring: bool
 
 
 class Prompt(Value):
@@ -82,20 +88,19 @@ class Display(Value):
 def board(glance: Glance) -> Board:
     summary, state = glance.summary, glance.state
     exam = summary.options.mode == "exam"
-    actions = [action for action in summary.actions if action.status in ("done", "ordered")]
+    lines = list(_lines(glance))
     return Board(
         rhythm=rhythm(state),
         timers=tuple(_timers(state)),
         advice=() if exam else tuple(standing(summary)),
-        timeline=tuple(
-            Line(**dict(action), amount=str(action.dose or ""))
-            for action in actions[-LATEST_LINES:]
-        ),
+        timeline=tuple(lines[-LATEST_LINES:]),
         checklist=summary.checklist,
         transcript=summary.transcript[-LATEST_LINES:],
         patient=summary.chart.patient if summary.chart else None,
         allergies=summary.chart.allergies if summary.chart else (),
+        heard_allergies=tuple(line for line in lines if line.remark == "Allergy"),
         risk=_score(summary.risk) if summary.risk and not exam else None,
+        scoring=bool(summary.chart and not summary.risk and not exam),
     )
 
 
@@ -122,6 +127,21 @@ def rhythm(state: Procedure) -> Rhythm:
     return Rhythm(name=name, phase=_PHASES[patient.phase], in_arrest=patient.in_arrest)
 
 
+def _lines(glance: Glance) -> Iterator[Line]:
+    """Yield all that the advice depends on, so that whatever was misheard can be undone."""
+    state = glance.state
+    told: dict[Remark, Iterable[ActionRecorded]] = {
+        "Ruled out": (fact for fact in state.history if fact.status == "negated"),
+        "Given earlier": state.earlier.values(),
+        "Allergy": state.allergies,
+    }
+    remarks = {(a.concept, a.time_s, a.status): name for name, own in told.items() for a in own}
+    for action in glance.summary.actions:
+        remark = remarks.get((action.concept, action.time_s, action.status))
+        if remark or action.status in ("done", "ordered"):
+            yield Line(**dict(action), amount=str(action.dose or ""), remark=remark)
+
+
 def _timers(state: Procedure) -> Iterator[Stopwatch]:
     patient = state.patient
     if patient.in_arrest:
@@ -139,9 +159,10 @@ def _timers(state: Procedure) -> Iterator[Stopwatch]:
 
 
 def _score(risk: Risk) -> Score:
+    unlabelled = risk.model_copy(update={"synthetic": False})  # the page labels it apart
     return Score(
-        text=risk.model_copy(update={"synthetic": False}).text,  # the page labels it apart
+        text=UNSCORED if risk.cannot_score else unlabelled.text,
         synthetic=risk.synthetic,
         reasons=tuple((each.name, each.rate) for each in risk.reasons if each.contribution > 0),
-        cannot_score=risk.cannot_score,
+        cannot_score=why_unscored(risk),
     )

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from datetime import date
 from io import StringIO
 from itertools import islice
-from threading import Lock
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, BeforeValidator, Field
-from starlette.background import BackgroundTask
 
 from forecue.console.context import Console, Context
 from forecue.console.downloads import download
@@ -31,10 +29,9 @@ router = APIRouter()
 
 ROWS = 25
 ITEMS = 12
-# The page waits for a day's new sessions. A longer backlog is analysed after it has gone out.
-_BACKLOG, _PATIENCE_S = 100, 2
+# The page waits for the few sessions that have just changed, and leaves more to the backlog.
+_FEW, _PATIENCE_S = 10, 1
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-_analysing = Lock()
 
 Day = Annotated[date | None, BeforeValidator(lambda text: text or None)]
 
@@ -82,15 +79,22 @@ class Trend:
 
 @router.get("/cohorts")
 def show(request: Request, console: Context, choice: Annotated[Choice, Query()]) -> Response:
+    with console.backlog.paused():
+        return _page(request, console, choice)
+
+
+def _page(request: Request, console: Console, choice: Choice) -> Response:
     deadline = time.monotonic() + _PATIENCE_S
     waiting = catch_up(
-        console.log, choice.search, lambda left: left > _BACKLOG or time.monotonic() > deadline
+        console.log, choice.search, lambda left: left > _FEW or time.monotonic() > deadline
     )
+    if waiting:
+        console.backlog.hasten()
     cohort = cohorts.cohort_of(console.log, choice.search)
     period, trend = cohort.trend()
     learners = cohort.by_learner()
     shown = cohort.members[(choice.page - 1) * ROWS : choice.page * ROWS]
-    response = page(
+    return page(
         request,
         "cohorts.html",
         choice=choice,
@@ -115,15 +119,13 @@ def show(request: Request, console: Context, choice: Annotated[Choice, Query()])
         ],
         more=choice.page * ROWS < len(cohort.members),
     )
-    if waiting:
-        response.background = BackgroundTask(_analyse_the_rest, console)
-    return response
 
 
 @router.get("/cohorts/export")
 def export(console: Context, choice: Annotated[Choice, Query()]) -> Response:
-    catch_up(console.log, choice.search)
-    cohort = cohorts.cohort_of(console.log, choice.search)
+    with console.backlog.paused():
+        catch_up(console.log, choice.search)
+        cohort = cohorts.cohort_of(console.log, choice.search)
     tables = tables_of(console.log, cohort, pseudonymise=choice.pseudonymise)
     if choice.table == "excel":
         return download(workbook(tables), "cohort.xlsx", _EXCEL)
@@ -132,14 +134,6 @@ def export(console: Context, choice: Annotated[Choice, Query()]) -> Response:
     # Without the byte-order mark, Excel garbles accented names.
     content = text.getvalue().encode("utf-8-sig", errors="replace")
     return download(content, f"cohort-{choice.table}.csv", "text/csv")
-
-
-def _analyse_the_rest(console: Console) -> None:
-    if _analysing.acquire(blocking=False):
-        try:
-            catch_up(console.log, Search(), lambda _: console.closing.is_set())
-        finally:
-            _analysing.release()
 
 
 def _trends(period: Period, figures: Mapping[date, Figures]) -> list[Trend]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from threading import Event
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from fastapi import Depends, Request
 from forecue.agents.opening import USUAL, Choices
 from forecue.agents.session import Models
 from forecue.console.access import Access, ConsoleSettings, Instructor
+from forecue.console.backlog import Backlog
 from forecue.console.jobs import Jobs
 from forecue.console.rooms import Rooms
 from forecue.formats.library import PackLibrary
@@ -28,6 +30,8 @@ class Console:
     access: Access
     rooms: Rooms
     jobs: Jobs
+    backlog: Backlog
+    risk_model: Path | None  # if one was named at the start
     closing: Event = field(default_factory=Event)
 
 
@@ -42,8 +46,9 @@ def open_console(
         EventLog(settings.database_url) as log,
         closing(Rooms(settings, speech, log, replace(choices, models=models))) as rooms,
         closing(Jobs()) as jobs,
+        closing(Backlog(log)) as backlog,
     ):
-        yield Console(settings, log, models, guarded, rooms, jobs)
+        yield Console(settings, log, models, guarded, rooms, jobs, backlog, choices.risk_model)
 
 
 async def _console(request: Request) -> Console:

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 from pydantic import BaseModel
 
+from forecue.console import risk_model
 from forecue.console.context import Context
 from forecue.console.guard import MAX_UPLOAD
 from forecue.console.jobs import Job
@@ -49,6 +50,8 @@ def overview(request: Request, console: Context, prefix: str = "") -> Response:
         fixed=console.settings.retention_days is not None,
         home=console.settings.home,
         database=database.name,
+        model=risk_model.in_use(console),
+        installable=risk_model.installable(console),
         limit=MAX_UPLOAD,
     )
 
@@ -92,7 +95,7 @@ def set_retention(
     """``agreed`` is how many sessions the instructor was told that it erases."""
     if console.settings.retention_days is not None:
         raise ForecueError("The period is set by FORECUE_RETENTION_DAYS, where forecue starts.")
-    if (expired := privacy.count_expired(console.log, days)) > agreed:
+    if (expired := len(privacy.expired(console.log, days))) > agreed:
         return page(request, "retention.html", days=days, expired=expired)
     privacy.set_retention_days(console.log, days)
     erased = privacy.prune(console.log, console.settings)

@@ -12,10 +12,8 @@ from forecue.console.pages import page
 from forecue.console.streaming import stream
 from forecue.console.vitals import vitals
 from forecue.store.database import DatabaseError
-from forecue.store.listings import Search, folded
 from forecue.store.tombstones import ErasedError
 
-_LATEST_SESSIONS = 200
 _NEXT_SESSION_S = 1
 
 router = APIRouter(prefix="/display")
@@ -36,7 +34,7 @@ def screen_events(request: Request, console: Context, token: str) -> Response:
         nonlocal session, shown, current, looked_at
         try:
             if room and time.monotonic() - looked_at >= _NEXT_SESSION_S:
-                session, looked_at = _open_in(console, room), time.monotonic()
+                session, looked_at = console.rooms.open_in(room), time.monotonic()
             glance = _glance(console, session)
         except DatabaseError:  # whose message is for the instructor
             glance = None
@@ -60,12 +58,6 @@ def _named_by(console: Console, token: str) -> tuple[str | None, str | None]:
     if not (session or room):
         raise HTTPException(404, "This link has expired. Ask the instructor for a new one.")
     return session, room
-
-
-def _open_in(console: Console, room: str) -> str | None:
-    """Return the newest session that is open in a room."""
-    found = console.log.search(Search(ended=False, text=room), _LATEST_SESSIONS).listings
-    return next((each.session for each in found if folded(each.room or "") == folded(room)), None)
 
 
 def _glance(console: Console, session: str | None) -> Glance | None:

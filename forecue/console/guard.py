@@ -46,7 +46,7 @@ class Guard:
         if cause := self._foreign(request):
             answer: ASGIApp = PlainTextResponse(cause, 403)
         else:
-            answer = self._signed_out(request) or _too_large(request) or self._app
+            answer = self._signed_out(request) or _unusable(request) or self._app
         await answer(scope, receive, send_with_headers)
 
     def _foreign(self, request: Request) -> str | None:
@@ -75,7 +75,9 @@ class Guard:
         return redirect(f"/login?{urlencode({'to': own_path(str(request.url))})}")
 
 
-def _too_large(request: Request) -> Response | None:
+def _unusable(request: Request) -> Response | None:
+    if "\0" in request.scope["path"]:  # which no id holds, and PostgreSQL cannot be asked for
+        return problem(request, "There is no such page.", 404)
     if "transfer-encoding" in request.headers:
         return problem(request, "A request must state its length.", 411)
     limit = MAX_UPLOAD if request.scope["path"].startswith("/uploads/") else MAX_BODY

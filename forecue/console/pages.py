@@ -6,6 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
+from forecue.records.events import Person
 from forecue.replay.debrief.wording import clock, when
 
 _NOTICE = "forecue_notice"
@@ -17,6 +18,12 @@ def segment(name: str) -> str:
     return quote(name, safe="")
 
 
+def described(person: Person) -> str:
+    """No name is kept, so this is all that tells one id from another."""
+    born = person.birth_year and f"born {person.birth_year}"
+    return ", ".join(filter(None, [person.sex, born]))
+
+
 templates = Environment(
     loader=PackageLoader("forecue.console"),
     autoescape=True,
@@ -24,7 +31,7 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.filters |= {"clock": clock, "when": when, "segment": segment}
+templates.filters |= {"clock": clock, "when": when, "segment": segment, "described": described}
 
 
 def page(request: Request, template: str, /, *, status: int = 200, **values: object) -> Response:

@@ -24,6 +24,7 @@ from forecue.procedure.scenario import Scenario
 from forecue.settings import Settings
 from forecue.speech.listener import Listener
 from forecue.speech.recognizers import Recognizer, SpeechSettings, model_is_on_disk, open_recognizer
+from forecue.store.listings import Search, folded
 from forecue.store.log import EventLog
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ WORKER_WAIT_S = 15
 FITTING_WAIT_S = 300
 LAST_WORDS_S = 10
 _UNWATCHED_S = 60
+_LATEST_SESSIONS = 200
 
 Source = str | Script | None  # a microphone's name, a script, or neither
 
@@ -59,6 +61,11 @@ class Rooms:
         """Return the room of a session that is running here, or that failed here."""
         room = self._rooms.get(session)
         return room if room and (room.running or room.failure) else None
+
+    def open_in(self, room: str) -> str | None:
+        """Return the newest session that is open in a room, wherever it runs."""
+        found = self._log.search(Search(ended=False, text=room), _LATEST_SESSIONS).listings
+        return next((e.session for e in found if folded(e.room or "") == folded(room)), None)
 
     def began_here(self, session: str) -> bool:
         """Whether a console on this computer ran it, even before a restart."""

@@ -10,6 +10,7 @@ from forecue.console import (
     login,
     packs,
     progress,
+    risk_model,
     sessions,
     start,
 )
@@ -22,6 +23,7 @@ ROUTERS = [
     display.router,
     sessions.router,
     data.router,
+    risk_model.router,
     packs.router,
     cohorts.router,
     grading.router,

@@ -9,15 +9,17 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 from pydantic import BaseModel, Field, ValidationError
 
+from forecue.console import risk_model
 from forecue.console.context import Console, Context
 from forecue.console.guard import MAX_UPLOAD
 from forecue.console.jobs import Job
-from forecue.console.pages import page, redirect, segment
+from forecue.console.pages import described, page, redirect, segment
 from forecue.console.progress import JobKey
 from forecue.console.uploads import run_on_uploads
 from forecue.errors import ForecueError
 from forecue.formats.columns import Columns, DateOrder, DecimalMark, Kind, TimeFormat
 from forecue.formats.library import PackLibrary
+from forecue.models.risk.demo import DEMO_PATIENT
 from forecue.private_files import private_folder
 from forecue.procedure.events import Attendance, Options, StartRequested
 from forecue.procedure.values import Guideline, Mode
@@ -43,19 +45,18 @@ class Setup(BaseModel):
     microphone: str = ""
     consent: bool = False
 
-    def request(self, home: Path, untitled: str = "") -> StartRequested:
-        names = (name.strip() for name in re.split(r"[\n;]", self.learners))
-        learners, room = tuple(dict.fromkeys(filter(None, names))), self.room.strip() or None
+    def request(self, console: Console, untitled: str = "") -> StartRequested:
+        learners, room = names_in(self.learners), self.room.strip() or None
         try:
             attendance = Attendance(learners=learners, room=room, consent=self.consent)
         except ValidationError as error:
             raise ForecueError(f"Learners: {error.errors()[0]['msg']}.") from None
         return StartRequested(
-            scenario=PackLibrary(home).load(self.scenario, self.guideline),
+            scenario=PackLibrary(console.settings.home).load(self.scenario, self.guideline),
             options=Options(mode=self.mode),
             title=self.title.strip() or untitled,
             attendance=attendance,
-            patient=self.patient.strip() or None,
+            patient=_known(console, self.patient.strip()),
         )
 
 
@@ -102,6 +103,7 @@ def form(request: Request, console: Context) -> Response:
         "start.html",
         scenarios=PackLibrary(console.settings.home).scenarios(),
         download=None if model_is_on_disk(speech) else speech.model,
+        unscored=risk_model.installable(console) and not risk_model.in_use(console),
         limit=MAX_UPLOAD,
     )
 
@@ -117,15 +119,19 @@ def level(console: Context, check: Check) -> float:
 
 
 @router.get("/start/patients")
-def patient_ids(console: Context, prefix: str = "") -> list[str]:
-    return [each.person.patient for each in patients.listing(console.log.database, prefix, 20)]
+def suggested_patients(console: Context, prefix: str = "") -> list[tuple[str, str]]:
+    found = patients.listing(console.log.database, prefix, 20)
+    return [(each.person.patient, described(each.person)) for each in found]
 
 
 @router.post("/start")
 def start(console: Context, key: JobKey, setup: Annotated[Setup, Form()]) -> None:
-    request = setup.request(console.settings.home)
+    request = setup.request(console)
 
     def work(job: Job) -> str:
+        room = request.attendance.room
+        if room and console.rooms.open_in(room):
+            job.notice = f"An earlier session is still open in {room}. End it under Rooms."
         return f"/rooms/{segment(console.rooms.start(request, setup.microphone or None, job))}"
 
     console.jobs.run(key, work)
@@ -134,10 +140,33 @@ def start(console: Context, key: JobKey, setup: Annotated[Setup, Form()]) -> Non
 @router.post("/uploads/recording")
 def upload(console: Context, key: JobKey, setup: Annotated[Upload, Form()]) -> None:
     def work(job: Job, paths: list[Path]) -> str:
-        request = setup.request(console.settings.home, untitled=paths[0].name)
+        request = setup.request(console, untitled=paths[0].name)
         return f"/sessions/{segment(_replay(console, request, paths[0], setup.columns, job))}"
 
     run_on_uploads(console, key, [setup.recording], work)
+
+
+def names_in(text: str) -> tuple[str, ...]:
+    """Commas part the names only where nothing else does, as a roster writes "Surname, Name"."""
+    names = [name for name in map(str.strip, re.split(r"[\n;]", text)) if name]
+    if len(names) == 1 and ";" not in text:
+        [line], names = names, [name for name in map(str.strip, names[0].split(",")) if name]
+        if len(names) == 2 and any(" " not in name for name in names):
+            raise ForecueError(
+                f"Is “{line}” one learner or two? Put each on a line of its own, with no comma."
+            )
+    return tuple(dict.fromkeys(filter(None, (name.rstrip(", ") for name in names))))
+
+
+def _known(console: Console, patient: str) -> str | None:
+    if patient.casefold() == DEMO_PATIENT:
+        return DEMO_PATIENT
+    if patient and not patients.revisions(console.log.database, [patient]):
+        raise ForecueError(
+            f"No patient has the id “{patient}”. Choose one from the list, or import their "
+            "record under Data."
+        )
+    return patient or None
 
 
 def _replay(console: Console, start: StartRequested, path: Path, columns: Columns, job: Job) -> str:

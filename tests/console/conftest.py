@@ -15,7 +15,7 @@ def served():
         yield running
 
 
-@pytest.fixture(scope="module")  # while Playwright is open, no other test can run an event loop
+@pytest.fixture(scope="package")  # while Playwright is open, no other test can run an event loop
 def browser():
     with chromium() as launched:
         yield launched

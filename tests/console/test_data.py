@@ -8,6 +8,9 @@ from playwright.sync_api import expect
 from forecue.agents.engine import Submission
 from forecue.agents.opening import open_engine
 from forecue.console.sessions import PER_PAGE
+from forecue.models.risk.demo import DEMO_MODEL
+from forecue.models.risk.manifest import FILES
+from forecue.models.risk.scoring import own_model
 from forecue.settings import Settings
 from forecue.store import patients
 from tests.console.browsing import MARKUP, faint_text
@@ -72,11 +75,31 @@ def test_records_are_imported_offered_at_the_start_and_erased(served, page):
     expect(page.locator("main > .notice")).to_contain_text("New patients: 2. New entries: 2.")
     expect(page.locator("tbody")).to_contain_text(MARKUP)
     assert faint_text(page) == []
-    assert served.client.get("/start/patients?prefix=P").json() == ["p2"]
+    assert served.client.get("/start/patients?prefix=P").json() == [["p2", ""]]
     press(page, f"Erase patient {MARKUP}")
     press(page, "Erase for good")
     expect(page.get_by_role("status")).to_contain_text("record is erased")
     assert patients.count(served.console.log.database) == 1
+
+
+def test_a_risk_model_is_installed_without_a_terminal_unless_it_is_synthetic(
+    served, page, tmp_path
+):
+    manifest, arrays = FILES.read(DEMO_MODEL)
+    ours = manifest.model_copy(update={"synthetic": False}), arrays
+    FILES.write(tmp_path / "ours.safetensors", *ours)
+    page.goto("/start")
+    page.get_by_role("link", name="risk model").click()
+    expect(page.locator("#risk")).to_contain_text("None is installed")
+    page.get_by_label("Model").set_input_files(DEMO_MODEL)
+    press(page, "Install")
+    expect(page.get_by_role("alert")).to_contain_text("synthetic patients")
+    press(page, "Close")
+    page.get_by_label("Model").set_input_files(tmp_path / "ours.safetensors")
+    press(page, "Install")
+    expect(page.locator("#risk")).to_contain_text("scored for heart failure")
+    assert FILES.read(own_model(served.console.settings.home))[0] == ours[0]
+    assert "risk model" not in served.client.get("/start").text
 
 
 def test_a_retention_period_erases_nothing_until_the_count_is_agreed_to(served, page):

@@ -1,13 +1,17 @@
 """The debrief, grading and cohort pages, in a real Chromium."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
 from forecue.procedure.events import SpeechHeard
+from forecue.replay.cohorts import cohort_of
 from forecue.replay.debrief.grading import Sheet, sign
 from forecue.replay.sessions import stored_summary, verify
 from forecue.speech.recording import Recording
-from tests.agents.workers import start_worker  # noqa: F401
+from forecue.store.listings import Search
+from tests.agents.workers import start_worker, until  # noqa: F401
 from tests.console.browsing import MARKUP, faint_text, serve
 from tests.procedure.room import Room
 from tests.replay.debrief.cases import VF, ended, grade, played, store
@@ -156,6 +160,17 @@ def test_the_export_holds_sound_only_when_asked_and_plays_on_its_own(log, sound,
     assert plays_from(page, 48)
 
 
+def test_an_allergy_that_was_misheard_is_listed_and_can_be_removed_afterwards(served):
+    room = Room().hear("He is allergic to adrenaline.", 5).report("pea", 9).report("adrenaline", 20)
+    store(served.console.log, "s", ended(room))
+    shown = "Edit: Allergy: adrenaline", "is allergic to it."
+    assert all(text in served.client.get("/sessions/s").text for text in shown)
+    form = {"concept": "adrenaline", "from_s": 5, "do": "remove"}
+    after = served.client.post("/sessions/s/corrections", data=form, follow_redirects=True).text
+    assert "The timeline is corrected." in after
+    assert not any(text in after for text in shown)
+
+
 def test_cohorts_are_filtered_and_exported(log, page):
     store(log, "t", played("", "anaphylaxis"), ["Learner B"], "2027-01-07")
     page.goto("/cohorts")
@@ -195,9 +210,19 @@ def test_every_page_keeps_markup_as_text_and_is_readable_on_a_tablet(
 
 
 def test_a_long_backlog_is_named_and_analysed_after_the_page_has_gone(served, log, monkeypatch):
-    monkeypatch.setattr("forecue.console.cohorts._BACKLOG", 0)
+    monkeypatch.setattr("forecue.console.cohorts._FEW", 0)
     assert "left out for now: 1." in served.client.get("/cohorts").text
     assert any("Most often missed" in served.client.get("/cohorts").text for _ in range(500))
+
+
+def test_sessions_are_analysed_unasked_and_not_while_a_page_is_being_made(served):
+    log, backlog = served.console.log, served.console.backlog
+    with backlog.paused():
+        store(log, "s", played(VF))
+        backlog.hasten()
+        time.sleep(0.2)
+        assert not cohort_of(log, Search()).members
+    until(lambda: cohort_of(log, Search()).members, "the session's result")
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,7 @@ from tests.console.rooms import (
     store,
     summary,
 )
+from tests.store.databases import shared_postgres
 from tests.streams.broker import cluster  # noqa: F401
 
 
@@ -79,6 +80,30 @@ def test_it_works_alike_through_kafka(start_worker, open_page):  # noqa: F811
         run_a_session(served, open_page(served))
 
 
+def test_it_works_alike_on_postgresql_from_the_start_to_the_erasure(open_page, monkeypatch):
+    monkeypatch.setenv("FORECUE_DATABASE", shared_postgres().new_database())
+    with serve() as served:
+        run_a_session(served, page := open_page(served))
+        page.get_by_role("link", name="Grade", exact=True).click()
+        press(page, "Fill the blanks as proposed")
+        page.get_by_label("Your name").fill("Rater 1")
+        press(page, "Sign the grade")
+        expect(page.get_by_role("status")).to_contain_text("Signed by Rater 1")
+        for path, shown in {
+            "/cohorts?learner=learner+b": "over 1 graded",
+            "/cohorts/export?table=grades": "Rater 1",
+            "/sessions?text=LEARNER+%00": "1 found",
+            "/data?prefix=%00": "No id begins",
+            "/rooms/%00": "no such page",
+            "/sessions/nobody": "no such session",
+        }.items():
+            assert shown in served.client.get(path).text, path
+        press(page, "Erase this session")
+        press(page, "Erase")
+        expect(page.get_by_role("status")).to_contain_text("PostgreSQL keeps deleted rows")
+        assert served.console.log.sessions() == []
+
+
 def test_an_action_is_retimed_and_a_checklist_item_ticked_in_two_taps(served, page):
     session = open_room(served, source=Script(start_s=100))
     served.console.rooms.send(
@@ -93,6 +118,26 @@ def test_an_action_is_retimed_and_a_checklist_item_ticked_in_two_taps(served, pa
     page.locator("#checklist").get_by_role("button", name="pads").click()
     press(page, "60 s ago")
     expect(page.locator("#checklist .done", has_text="pads")).to_contain_text(re.compile("0:[45]"))
+
+
+def test_a_misheard_allergy_shows_and_undoing_it_brings_the_advice_back(served, page):
+    session = open_room(served)
+    say(served, session, "He is allergic to adrenaline.")
+    say(served, session, "He is not cyanosed.")
+    say(served, session, "Starting chest compressions. That's asystole.")
+    page.goto(f"/rooms/{session}")
+    expect(page.locator("#timeline")).to_contain_text("hypoxia Ruled out")
+    expect(page.locator("#patient")).to_contain_text("Allergy heard: adrenaline")
+    expect(page.locator("#advice")).not_to_contain_text("adrenaline")
+    assert faint_text(page) == []
+    press(page, "Misheard: allergy to adrenaline")
+    press(page, "Undo: it was misheard")
+    expect(page.locator("#advice")).to_contain_text("adrenaline")
+    expect(page.locator("#patient")).to_be_hidden()
+
+    press(page, "Add an action")
+    page.keyboard.type("shockable\n")
+    expect(page.locator("#phase")).to_have_text("Arrest, shockable")
 
 
 def test_the_room_is_run_by_keyboard_alone(served, page):
@@ -206,6 +251,7 @@ def test_risk_is_labelled_and_leaves_the_page_with_its_patient_or_session(served
     session = open_room(served, patient=person.patient)
     page.goto(f"/rooms/{session}")
     expect(page.locator("#patient")).to_contain_text(person.patient)
+    expect(page.locator("#patient")).to_contain_text("No risk model is installed")
     erase_patient(console.log, console.settings, person.patient)
     expect(page.locator("#patient")).to_be_hidden()
     erase_sessions(console.log, console.settings, [session])

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from forecue.console import microphones
+from forecue.console.start import names_in
 from forecue.speech import devices
 from tests.agents.workers import until
 from tests.console.rooms import done, end, press, started, summary
@@ -87,6 +88,26 @@ def test_uploaded_sound_is_kept_only_with_consent(served, tmp_path, consent):
     assert [stat.S_IMODE(path.stat().st_mode) for path in kept] == [0o600] * consent
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Learner A, Learner B", ("Learner A", "Learner B")),
+        ("A, B,C,", ("A", "B", "C")),
+        ("Learner A,\r\nLearner B\r\nLearner A", ("Learner A", "Learner B")),
+        ("A, Learner\nB, Learner", ("A, Learner", "B, Learner")),
+        ("A, Learner;", ("A, Learner",)),
+        (" ,\n", ()),
+    ],
+)
+def test_learners_are_parted_as_people_list_them(text, names):
+    assert names_in(text) == names
+
+
+def test_starting_in_a_room_that_has_an_open_session_says_so(served):
+    assert "still open" not in served.client.get(job(served, "/start", room="Bay 1")).text
+    assert "still open in bay 1" in served.client.get(job(served, "/start", room="bay 1")).text
+
+
 def test_a_form_sent_twice_starts_one_session(served):
     key = uuid4().hex
     assert job(served, "/start", key=key) == job(served, "/start", key=key)
@@ -98,7 +119,8 @@ def test_a_form_sent_twice_starts_one_session(served):
     [
         ({"scenario": "../pack.yaml"}, "There is no scenario"),
         ({"mode": "loud"}, "Mode: "),
-        ({"patient": "nobody"}, "No record of the patient"),
+        ({"patient": "nobody"}, "No patient has the id"),
+        ({"learners": "Quince, Bo"}, "one learner or two?"),
         ({"learners": "\n".join(map(str, range(51)))}, "Learners: "),
         ({"files": {"recording": ("notes.docx", b"PK")}}, "notes.docx: forecue cannot tell"),
         ({"files": {"recording": ("empty.vtt", b"")}}, "empty.vtt: "),

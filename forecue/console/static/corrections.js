@@ -21,7 +21,7 @@ export class Corrections {
     byId("find").addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || !event.target.value.trim()) return;
       event.preventDefault();
-      picker.querySelector("[data-concept]:not([hidden])")?.click();
+      bestMatch()?.click();
     });
   }
 
@@ -43,9 +43,12 @@ export class Corrections {
     ]);
   }
 
-  change({ concept, label, time_s, status, evidence }) {
+  change({ concept, label, time_s, status, evidence, remark }) {
     const now = this.now();
     const line = { concept, from_s: time_s };
+    if (remark) {
+      return this.#ask(`${remark}: ${label}`, evidence, (button) => [button("Undo: it was misheard", line, "bad")]);
+    }
     const shifts = SHIFTS_S.filter((by) => time_s + by >= 0 && time_s + by <= now);
     const shift = (by) => [`${by < 0 ? "−" : "+"}${Math.abs(by)} s`, { ...line, to_s: rounded(time_s + by) }];
     this.#ask(`${label} at ${clock(time_s)}`, evidence, (button) =>
@@ -70,8 +73,18 @@ export class Corrections {
   }
 }
 
+const typed = () => byId("find").value.trim().toLowerCase();
+
+/** "Shockable" must not become "Non-shockable rhythm", which is listed first. */
+function bestMatch() {
+  const found = [...byId("picker").querySelectorAll("[data-concept]:not([hidden])")];
+  const names = (button) => [button.textContent.toLowerCase(), button.dataset.concept];
+  const where = (fits) => found.find((button) => names(button).some(fits));
+  return where((name) => name === typed()) ?? where((name) => name.startsWith(typed())) ?? found[0];
+}
+
 function narrow() {
-  const wanted = byId("find").value.trim().toLowerCase();
+  const wanted = typed();
   for (const group of byId("picker").querySelectorAll(".group")) {
     const buttons = [...group.querySelectorAll("button")];
     for (const button of buttons) {

@@ -62,6 +62,7 @@ const action = (done) =>
     el("time", {}, clock(done.time_s)),
     el("span", { class: "what" }, done.label, " ", el("span", { class: "muted" }, done.amount)),
     done.status === "ordered" && el("span", { class: "badge info" }, "Ordered, not confirmed"),
+    done.remark && el("span", { class: "badge warn" }, done.remark),
     done.corrected && el("span", { class: "badge" }, "By hand"));
 
 function item({ concept, text, time_s, evidence }) {
@@ -73,10 +74,16 @@ function item({ concept, text, time_s, evidence }) {
     done ? el("time", {}, clock(time_s)) : el("span", { class: "unseen" }, "not heard"));
 }
 
-const patientCard = ({ patient, allergies, risk }) =>
+const heardAllergy = (heard) =>
+  el("div", { class: "notice bad small row spread" }, `Allergy heard: ${heard.label}`,
+    el("button", { class: "small", "aria-label": `Misheard: allergy to ${heard.label}`, onclick: () => corrections.change(heard) }, "Misheard?"));
+
+const patientCard = ({ patient, allergies, heard_allergies, risk, scoring }) =>
   el("div", { class: "stack" },
     el("div", { class: "row spread" }, el("h2", {}, "Patient"), el("span", { class: "muted small" }, patient)),
     allergies.length > 0 && el("p", { class: "notice bad small" }, `Allergies: ${allergies.join(", ")}`),
+    heard_allergies.map(heardAllergy),
+    scoring && el("p", { class: "muted small" }, "Scoring the risk…"),
     risk?.synthetic && el("span", { class: "badge info" }, "Synthetic model: for demonstration only"),
     risk && el("div", {},
       el("p", {}, risk.text),
@@ -84,8 +91,8 @@ const patientCard = ({ patient, allergies, risk }) =>
     risk?.reasons.length > 0 && el("ul", { class: "list reasons", "aria-label": "What raised it" },
       risk.reasons.map(([name, share]) => el("li", {}, el("span", { class: "muted" }, name), meter(share)))));
 
-function showBoard({ rhythm, timers, timeline, checklist, transcript, patient, allergies, risk, ...board }) {
-  advice = board.advice;
+function showBoard({ rhythm, timers, timeline, checklist, transcript, advice: standing, ...about }) {
+  advice = standing;
   showAdvice();
   say(byId("rhythm"), rhythm.name);
   say(byId("phase"), rhythm.phase);
@@ -98,8 +105,8 @@ function showBoard({ rhythm, timers, timeline, checklist, transcript, patient, a
   say(byId("ticked"), `${checklist.filter(({ time_s }) => time_s !== null).length} of ${checklist.length}`);
   fill(byId("transcript"), transcript.reverse(), ({ time_s, speaker, text }) =>
     el("li", {}, el("time", {}, clock(time_s)), el("p", {}, speaker && el("b", {}, `${speaker} `), text)));
-  byId("patient").hidden = !patient;
-  fill(byId("patient"), patient ? [{ patient, allergies, risk }] : [], patientCard);
+  byId("patient").hidden = !about.patient && !about.heard_allergies.length;
+  fill(byId("patient"), byId("patient").hidden ? [] : [about], patientCard);
 }
 
 async function offerMicrophones() {

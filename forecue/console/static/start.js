@@ -48,9 +48,9 @@ async function checkLevel() {
 }
 
 async function suggestPatients() {
-  const ids = await get(`/start/patients?${new URLSearchParams({ prefix: fields.patient.value })}`);
+  const found = await get(`/start/patients?${new URLSearchParams({ prefix: fields.patient.value })}`);
   const demo = el("option", { value: "demo" }, "A synthetic patient");
-  byId("patients").replaceChildren(demo, ...ids.map((value) => el("option", { value })));
+  byId("patients").replaceChildren(demo, ...found.map(([value, about]) => el("option", { value }, about)));
 }
 
 const refused = (error) => verdict(explain(error), "bad");

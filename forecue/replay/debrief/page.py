@@ -4,8 +4,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.environment import TemplateModule
 from markupsafe import Markup
 
+from forecue.procedure.corrections import ADDED
 from forecue.replay.debrief import wording
 from forecue.replay.debrief.analysis import Debrief
+from forecue.replay.debrief.risk import UNSCORED, why_unscored
 from forecue.replay.debrief.timeline import leads, timeline, withheld
 from forecue.replay.reports.agreement import icc_cell
 from forecue.replay.reports.document import counted
@@ -23,8 +25,14 @@ templates.filters |= {
     "counted": counted,
     "icc_cell": icc_cell,
     "when": wording.when,
+    "why_unscored": why_unscored,
 }
-templates.globals |= {"BADGES": wording.BADGES, "SCORES": wording.SCORES}
+templates.globals |= {
+    "ADDED": ADDED,
+    "BADGES": wording.BADGES,
+    "SCORES": wording.SCORES,
+    "UNSCORED": UNSCORED,
+}
 
 
 def body(debrief: Debrief, *, audible: bool, editable: bool) -> Markup:

@@ -114,11 +114,14 @@ def _worded(rule: str) -> str:
 
 def _moments(debrief: Debrief) -> Iterator[Moment]:
     case = debrief.case
+    allergies = {(a.concept, a.time_s, a.status) for a in case.states[0].allergies}
     for action in debrief.summary.actions:
         finding = case.scenario.concept(action.concept).kind == "finding"
         text = capital(f"{action.label} {action.dose or ''}".strip())
         kind: Kind = "finding" if finding else "ordered" if action.status == "ordered" else "done"
-        if action.status == "negated" and finding:
+        if (action.concept, action.time_s, action.status) in allergies:
+            kind, text = "finding", f"Allergy: {action.label}"
+        elif action.status == "negated" and finding:
             text = f"Ruled out: {action.label}"
         elif action.status != "done" and kind != "ordered":
             continue
