@@ -98,11 +98,11 @@ def retention(
     with open_log(database) as log:
         if period is not None:
             wanted = _days(period)
-            if (due := privacy.count_expired(log, wanted)) and not yes:
+            if (due := len(privacy.expired(log, wanted))) and not yes:
                 _confirm(f"The next pruning will erase {_sessions(due)}. Set this period?")
             privacy.set_retention_days(log, wanted)
         days = privacy.retention_days(log, settings)
-        due = privacy.count_expired(log, days)
+        due = len(privacy.expired(log, days))
     if settings.retention_days:
         tell("FORECUE_RETENTION_DAYS is set, and overrides the period in the database.")
     if as_json:

@@ -20,6 +20,7 @@ from forecue.store.log import EventLog
 RERUN_OF = "rerun of "
 DAY_S = 24 * 3600
 LOOK_EVERY_S = 3600  # at the calendar, since a timer stands still while a laptop sleeps
+_LONGEST_SCENARIO = timedelta(hours=3)  # a session that is open for longer was forgotten
 _RISK_MODELS = (
     "A risk model that was trained on this record keeps what it learned from it. To be rid of "
     "that, delete the model and run `forecue train risk` again."
@@ -34,13 +35,16 @@ class Erased:
     notes: list[str] = field(default_factory=list)  # where something of it is still kept
 
 
-def erase_sessions(log: EventLog, settings: Settings, sessions: Collection[str]) -> Erased:
+def erase_sessions(
+    log: EventLog, settings: Settings, sessions: Collection[str], *, overwrite: bool = True
+) -> Erased:
     """Erase sessions by their whole ids. Calling it again finishes an interrupted erasure."""
     erased = erasure.erase_sessions(log.database, sessions) if sessions else []
     try:
         _remove_sound(log, settings)
     finally:
-        erasure.overwrite(log.database)
+        if overwrite:
+            erasure.overwrite(log.database)
     if not sessions:
         return Erased([])
     notes = *_reruns(log, sessions), *_anticipators(settings, sessions), *_servers(log, settings)
@@ -90,10 +94,6 @@ def expired(log: EventLog, days: int | None) -> list[str]:
     return erasure.begun_before(log.database, datetime.now(UTC) - timedelta(days=days))
 
 
-def count_expired(log: EventLog, days: int | None) -> int:
-    return len(expired(log, days))
-
-
 def prune(log: EventLog, settings: Settings) -> Erased:
     """Erase the sessions past the retention period, and finish any interrupted erasure."""
     return erase_sessions(log, settings, expired(log, retention_days(log, settings)))
@@ -107,9 +107,10 @@ def pruning_daily(settings: Settings) -> Iterator[None]:
     def keep_on(due_s: float) -> None:
         while not stop.wait(LOOK_EVERY_S):
             if time.time() >= due_s:
-                due_s = _prune_unattended(settings)
+                due_s = _prune_unattended(settings, due_s)
 
-    thread = threading.Thread(target=keep_on, args=[_prune_unattended(settings)], daemon=True)
+    first = _prune_unattended(settings, time.time())
+    thread = threading.Thread(target=keep_on, args=[first], daemon=True)
     thread.start()
     try:
         yield
@@ -118,19 +119,26 @@ def pruning_daily(settings: Settings) -> Iterator[None]:
         thread.join()
 
 
-def _prune_unattended(settings: Settings) -> float:
-    """Return when it is next due."""
+def _prune_unattended(settings: Settings, due_s: float) -> float:
+    """Return when it is next due. Rewriting the file stalls rooms, so that waits up to a day."""
     try:
         with EventLog(settings.database_url) as log:
-            erased = prune(log, settings)
+            wait = time.time() < due_s + DAY_S and _a_room_is_live(log)
+            old = expired(log, retention_days(log, settings))
+            erased = erase_sessions(log, settings, old, overwrite=not wait)
     except (ForecueError, OSError) as error:
         logger.warning("The retention period was not applied, and will be tried again. %s", error)
-        return time.time()
+        return due_s
     if erased.sessions:
         logger.warning("Sessions erased, being past the retention period: %d", len(erased.sessions))
     for note in erased.notes:
         logger.warning("%s", note)
-    return time.time() + DAY_S
+    return due_s if wait else time.time() + DAY_S
+
+
+def _a_room_is_live(log: EventLog) -> bool:
+    lately = datetime.now(UTC) - _LONGEST_SCENARIO
+    return log.database.is_sqlite and log.search(Search(ended=False, since=lately), 1).total > 0
 
 
 def _check_period(days: int) -> None:

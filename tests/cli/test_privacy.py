@@ -2,6 +2,7 @@ import io
 import os
 import stat
 import sys
+import threading
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -24,6 +25,7 @@ from forecue.replay import privacy
 from forecue.replay.pseudonyms import Pseudonyms
 from forecue.settings import Settings
 from forecue.store import patients
+from forecue.store.database import Database
 from forecue.store.log import EventLog
 from forecue.store.tombstones import ErasedError
 from tests.cli.commands import done, forecue
@@ -189,6 +191,24 @@ def test_a_server_prunes_at_its_start_and_daily_by_the_latest_period(
         while log.sessions() and time.monotonic() < deadline:
             time.sleep(0.01)
     assert list(settings.audio_folder.iterdir()) == []
+
+
+def test_a_server_erases_on_time_but_rewrites_the_file_only_once_no_room_is_live(
+    record, log, settings, monkeypatch
+):
+    rewritten, rewrite = threading.Event(), Database.rewrite_file
+    monkeypatch.setattr(Database, "rewrite_file", lambda db: (rewrite(db), rewritten.set()))
+    monkeypatch.setattr(privacy, "LOOK_EVERY_S", 0.01)
+    record("old", "quokka", days_ago=31)
+    record("forgotten", days_ago=2, ended=False)
+    engine = record("live", ended=False)
+    privacy.set_retention_days(log, 30)
+    with privacy.pruning_daily(settings):
+        assert listed() == ["live", "forgotten"]
+        assert not rewritten.wait(0.2)
+        engine.submit([Submission("live", SessionEnded(time_s=30))])
+        assert rewritten.wait(30)
+    assert b"quokka" not in bytes_under(settings.home)
 
 
 def test_a_database_that_cannot_be_pruned_does_not_stop_a_server(tmp_path, caplog):
