@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from textwrap import dedent
 
 import pytest
@@ -85,3 +86,12 @@ def test_a_reader_that_has_left_costs_neither_the_report_nor_a_traceback(tmp_pat
     done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, text=True)
     os.close(writing)
     assert (done.returncode, done.stderr, report.exists()) == (1, f"Wrote {report}\n", True)
+
+
+@pytest.mark.parametrize("command", ["live", "replay"])
+def test_the_shell_completes_a_scenario_s_id(command, monkeypatch):
+    monkeypatch.setenv("_FORECUE_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", f"forecue {command} -s br")
+    monkeypatch.setenv("COMP_CWORD", "3")
+    program = Path(sys.executable).with_name("forecue")
+    assert subprocess.check_output([program], text=True).split() == ["bradycardia"]

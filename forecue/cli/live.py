@@ -7,9 +7,9 @@ import typer
 
 from forecue.cli.kafka import KafkaOption
 from forecue.cli.options import (
-    SCENARIO_HELP,
     AdviceOptions,
     EngineOptions,
+    OptionalScenario,
     PeopleOptions,
     SpeechOptions,
     grouped,
@@ -26,7 +26,7 @@ app = typer.Typer()
 
 @dataclass(frozen=True)
 class ListeningOptions:
-    scenario: Annotated[str | None, typer.Option("--scenario", "-s", help=SCENARIO_HELP)] = None
+    scenario: OptionalScenario = None
     resume: Annotated[
         str | None, typer.Option(metavar="ID", help="Go on with an interrupted session.")
     ] = None

@@ -29,7 +29,18 @@ GuidelineOption = Annotated[
 ]
 MAX_LEARNERS = 50
 SCENARIO_HELP = "An id from `forecue scenario list`, or the path of a .yaml pack."
-ScenarioOption = Annotated[str, typer.Option("--scenario", "-s", help=SCENARIO_HELP)]
+
+
+def scenario_ids() -> list[str]:
+    """For the shell's completion. Where none matches, it goes on to the names of files."""
+    from forecue.formats.library import home_library
+
+    return [file.id for file in home_library().files()]
+
+
+_SCENARIO = typer.Option("--scenario", "-s", help=SCENARIO_HELP, autocompletion=scenario_ids)
+ScenarioOption = Annotated[str, _SCENARIO]
+OptionalScenario = Annotated[str | None, _SCENARIO]
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:

@@ -70,8 +70,11 @@ def relative(session):
 
 
 def test_a_live_session_finds_what_a_replay_finds_and_ends_on_ctrl_c(live, tmp_path):
-    running = live("--scenario", "cardiac-arrest").hears_the_script()
+    patient = "--patient", "demo", "--prevalence", "0.02"
+    running = live("--scenario", "cardiac-arrest", *patient).hears_the_script()
     session = running.interrupt()
+    assert session["chart"]["allergies"] == ["Penicillin"]
+    assert 0 < session["risk"]["probability"] < 1
     replayed = forecue("replay", running.sound, "--scenario", "cardiac-arrest", "--json").json
     assert session["ended"]
     assert [a["concept"] for a in session["actions"]] == ["compressions", "vf", "shock"]
