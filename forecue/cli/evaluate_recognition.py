@@ -35,9 +35,10 @@ def recognition(
     tolerance: Annotated[float, typer.Option(min=0, help="Seconds that a hit may be off.")] = 10,
 ) -> None:
     """Score recognition against your own labels: precision, recall and F1."""
-    from forecue.formats.library import open_scenario, vocabulary
+    from forecue.formats.library import open_scenario
     from forecue.formats.subtitles import SUBTITLE_SUFFIXES
     from forecue.formats.utterances import read_labelled_utterances
+    from forecue.procedure.packs import vocabulary
     from forecue.replay.recognition import judge_utterances, line_reader
     from forecue.replay.reports.recognition import recognition_document, recognition_report
     from forecue.speech.audio import AUDIO_SUFFIXES
