@@ -23,6 +23,11 @@ class Fit:
     device: Device
     start_from: Anticipator | None = None
 
+    @property
+    def steps(self) -> int:
+        inherited = self.start_from.corpus.runs if self.start_from else ()
+        return sum(len(t.steps) for t in self.traces) + sum(len(run.actions) for run in inherited)
+
     def __call__(self, progress: Progress | None = None) -> Anticipator:
         from forecue.models.anticipator.training import train  # imports torch
 
@@ -56,8 +61,7 @@ def fitted(fits: Sequence[Fit], progress: Progress) -> Iterator[Anticipator]:
 
 
 def _processes(fits: Sequence[Fit]) -> int:
-    steps = sum(len(trace.steps) for fit in fits for trace in fit.traces)
-    if len(fits) < 3 or steps < _WORTH_A_PROCESS:
+    if len(fits) < 2 or sum(fit.steps for fit in fits) < _WORTH_A_PROCESS:
         return 1
     if not all(fit.settings.small and torch_device(fit.device) == "cpu" for fit in fits):
         return 1
