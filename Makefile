@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install models
+.PHONY: demo test lint bench install models
 
 demo: install
 	$(BIN)/forecue demo
@@ -14,6 +14,10 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# PARTS="start commands" chooses some; see docs/figures.md.
+bench: install
+	$(BIN)/python -m benchmarks.wide $(PARTS)
 
 models: install
 	$(BIN)/forecue scenario fit --bundled

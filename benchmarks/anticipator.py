@@ -1,6 +1,6 @@
 """Times the anticipator on generated sessions: prediction, training and cross-validation.
 
-Usage: python benchmarks/anticipator.py [predict] [train] [sessions] [labels]
+Usage: python -m benchmarks.anticipator [predict] [train] [sessions] [labels]
 
 With no names, all four run. Exits with 1 if a figure is over its limit.
 """
@@ -29,9 +29,9 @@ class Figure:
     unit: str
 
 
-def sessions(count: int, labels: int, steps: int) -> list[Trace]:
+def sessions(count: int, labels: int, steps: int, seed: int = 0) -> list[Trace]:
     """Walk a sparse random graph, as a procedure with a few choices at each step does."""
-    rng = random.Random(0)
+    rng = random.Random(seed)
     sequels = [[(a + 1) % labels, *rng.sample(range(labels), 2)] for a in range(labels)]
     traces = []
     for number in range(count):
@@ -62,7 +62,7 @@ def predict(device: Device) -> Iterator[Figure]:
 
 
 def training(device: Device) -> Iterator[Figure]:
-    train(sessions(2, 3, 3), device=device)  # torch finishes importing itself on first use
+    train(sessions(2, 3, 3), device=device)  # the first fit imports the rest of torch
     for count in 64, 400:
         work = partial(train, sessions(count, 40, 45), device=device)
         yield Figure(f"train on {count} sessions, 40 labels", *timed(work), 20, "s")

@@ -1,11 +1,8 @@
-"""Times the embedded engine on SQLite: one utterance, a whole transcript, and the commands.
+"""Times the embedded engine on SQLite: one utterance, and a whole transcript.
 
 Usage: python -m benchmarks.engine
 """
 
-import os
-import subprocess
-import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +10,6 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from forecue.agents.engine import Engine, Submission
-from forecue.formats.exports import write_table
 from forecue.formats.recordings import read_recording
 from forecue.models.anticipator.packs import PackModels
 from forecue.procedure.events import AdvisoryIssued, StartRequested
@@ -55,26 +51,6 @@ def utterances(engine):
         print(f"Text to commit, {name}: median {median:.1f} ms, p99 {p99:.1f} ms ({len(times)})")
 
 
-def commands(home):
-    recording = home / "ten minutes.csv"
-    write_table(recording, ["start_s", "text"], [(e.time_s, e.text) for e in transcript(10)])
-    forecue = sys.executable, "-m", "forecue"
-    runs = {
-        "import torch, for scale": (sys.executable, "-c", "import torch"),
-        "forecue --help": (*forecue, "--help"),
-        "forecue replay, 10 minutes": (*forecue, "replay", recording, "-s", "bradycardia"),
-        **{f"forecue sessions {c}": (*forecue, "sessions", c) for c in ("list", "show", "verify")},
-    }
-    options = {
-        "env": os.environ | {"FORECUE_HOME": str(home)},
-        "capture_output": True,
-        "check": True,
-    }
-    for name, command in runs.items():
-        median = np.median([seconds(subprocess.run, command, **options)[0] for _ in range(5)])
-        print(f"{name}: {median:.2f} s")
-
-
 def main():
     with TemporaryDirectory() as folder, EventLog(f"sqlite:///{folder}/timed.db") as log:
         engine = Engine(log, PackModels(Path(folder)))
@@ -83,7 +59,6 @@ def main():
             lines = transcript(minutes)
             taken, _ = seconds(replay, engine, START, lines)
             print(f"Replay of {minutes} minutes, {len(lines)} utterances: {taken:.2f} s")
-        commands(Path(folder))
 
 
 if __name__ == "__main__":
