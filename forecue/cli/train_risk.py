@@ -14,6 +14,8 @@ from forecue.errors import FileError, ForecueError
 if TYPE_CHECKING:
     from forecue.models.risk.model import RiskModel
 
+SYNTHETIC_PATIENTS = 6000
+
 app = typer.Typer()
 
 
@@ -55,9 +57,10 @@ def risk(
         raise FileError(target, "a model is already there. Give --force, or another --output.")
     if synthetic and patients.files:
         raise ForecueError("--synthetic makes its own patients. Leave it out, or the files.")
-    cohort, graph = (synthetic_cohort(seed=seed), []) if synthetic else patients.read(seed)
-    if cohort.synthetic and not output:
+    given = None if synthetic else patients.read(seed)
+    if (given is None or given[0].synthetic) and not output:
         raise ForecueError("A model of synthetic patients must not score real ones. Give --output.")
+    cohort, graph = given or (synthetic_cohort(SYNTHETIC_PATIENTS, seed), [])
     tell(f"Training on {sum(cohort.labels):,} cases among {len(cohort):,} patients.")
 
     from forecue.replay.risk.training import train

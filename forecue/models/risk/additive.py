@@ -11,14 +11,17 @@ from forecue.models.risk.interface import Logits, Setup
 from forecue.models.risk.vocabulary import NONE, Encoded, Vocabulary
 from forecue.records.histories import Cohort, History
 
-REPEATS = 0.5  # n events of one code count as n to this power
+Features = NDArray[np.int64]
 
 
 @dataclass(frozen=True, slots=True)
 class Additive:
+    """Each code and neighbour has one weight for any time, and another for when it is recent."""
+
     vocabulary: Vocabulary
-    weights: NDArray[np.float64]  # [entities + 1]
+    weights: NDArray[np.float64]  # [2 (entities + 1)]
     bias: float
+    recent: float  # up to this long before the index
 
     def logits(self, histories: Sequence[History]) -> Logits:
         terms = (self._terms(self.vocabulary.encode(history)) for history in histories)
@@ -28,16 +31,15 @@ class Additive:
         found = []
         for history in histories:
             encoded = self.vocabulary.encode(history)
-            terms = self._terms(encoded)
+            terms, places = self._terms(encoded), encoded.places.tolist()
             parts = terms[:, 0], terms[:, 1:].sum(1), self.bias + terms.sum(1).cumsum()
-            found.append(
-                Explanation.of(history, encoded.places.tolist(), self.bias, np.array(parts))
-            )
+            found.append(Explanation.of(history, places, self.bias, np.array(parts)))
         return found
 
     def _terms(self, encoded: Encoded) -> Logits:
-        entities, amounts = _amounts(encoded)
-        return self.weights[entities] * amounts
+        features, amounts = _amounts(encoded, self.recent)
+        terms: Logits = (self.weights[features] * amounts).sum(axis=0)  # [events, 1 + width]
+        return terms
 
 
 def learn(cohort: Cohort, setup: Setup, vocabulary: Vocabulary) -> Additive:
@@ -45,26 +47,29 @@ def learn(cohort: Cohort, setup: Setup, vocabulary: Vocabulary) -> Additive:
 
     from forecue.models.risk.baselines.counts import tuned_regression
 
-    entities, amounts = zip(
-        *(_amounts(vocabulary.encode(h)) for h in cohort.histories), strict=True
-    )
-    starts = np.cumsum([0, *(each.size for each in entities)])
-    cells = np.concatenate(amounts, axis=None), np.concatenate(entities, axis=None), starts
-    features = csr_matrix(cells, shape=(len(cohort), len(vocabulary.entities) + 1))
-    features.sum_duplicates()
-    regression = tuned_regression(features, cohort, setup.seed)
-    return Additive(vocabulary, regression.coef_[0], float(regression.intercept_[0]))
+    recent = float(np.median([history.before[-1] for history in cohort.histories if history] or 0))
+    rows = (_amounts(vocabulary.encode(history), recent) for history in cohort.histories)
+    features, amounts = zip(*rows, strict=True)
+    starts = np.cumsum([0, *(each.size for each in features)])
+    cells = np.concatenate(amounts, axis=None), np.concatenate(features, axis=None), starts
+    table = csr_matrix(cells, shape=(len(cohort), 2 * (len(vocabulary.entities) + 1)))
+    table.sum_duplicates()
+    table.eliminate_zeros()
+    regression = tuned_regression(table, cohort, setup.seed)
+    return Additive(vocabulary, regression.coef_[0], float(regression.intercept_[0]), recent)
 
 
-def _amounts(encoded: Encoded) -> tuple[NDArray[np.int64], Logits]:
-    """Return each event's code and neighbours, and how much of each it adds: [events, 1 + width].
+def _amounts(encoded: Encoded, recent: float) -> tuple[Features, Logits]:
+    """Return each event's features, and how much of each it adds: both [2, events, 1 + width].
 
-    A repeat adds less than the event before it, so the sum so far never looks ahead.
+    A repeat adds less than the event before it, so that n of them count as the root of n.
     """
     entities = np.column_stack([encoded.rows, encoded.tails])
-    flat = entities.ravel()
+    lately = entities * (encoded.before <= recent)[:, None]
+    features = np.stack([2 * entities, 2 * lately + 1])
+    flat = features.ravel()
     order = flat.argsort(kind="stable")
     earlier = np.empty_like(flat)
     earlier[order] = np.arange(len(flat)) - np.searchsorted(flat[order], flat[order])
-    amounts = ((earlier + 1) ** REPEATS - earlier**REPEATS).reshape(entities.shape)
-    return entities, amounts * (entities != NONE)
+    amounts = (np.sqrt(earlier + 1) - np.sqrt(earlier)).reshape(features.shape)
+    return features, amounts * (features // 2 != NONE)

@@ -84,7 +84,7 @@ class RiskModel:
             weights = part.network.state_dict().items()
             arrays |= {f"{at}.{name}": value.cpu().numpy() for name, value in weights}
         if regression := self.ensemble.regression:
-            arrays["regression"] = np.append(regression.weights, regression.bias)
+            arrays["regression"] = np.r_[regression.weights, regression.bias, regression.recent]
         return arrays
 
 
@@ -98,5 +98,6 @@ def _ensemble(manifest: Manifest, arrays: Arrays) -> Ensemble:
         names = network.state_dict()
         network.load_state_dict({name: torch.tensor(arrays[f"{at}.{name}"]) for name in names})
         networks.append(Trained(words, network))
-    line = arrays.get("regression")
-    return Ensemble(networks, None if line is None else Additive(words, line[:-1], float(line[-1])))
+    if (line := arrays.get("regression")) is None:
+        return Ensemble(networks)
+    return Ensemble(networks, Additive(words, line[:-2], *line[-2:].tolist()))
