@@ -81,9 +81,7 @@ class CohortOptions:
         return study.cohort, triples
 
     def triples(self) -> list["Triple"]:
-        from forecue.formats.graphs import read_triples
-
-        return sorted({triple for path in self.graph or () for triple in read_triples(path)})
+        return sorted({triple for graph in self._graphs.values() for triple in graph})
 
     def study(self, seed: int = 0, hold_off: int | None = None) -> Study:
         """Draw the cohort. The records are read once, however many windows are tried."""
@@ -106,7 +104,20 @@ class CohortOptions:
             raise ForecueError("The cohort needs cases and controls. Check its labels and bounds.")
         synthetic = bool(given and given.synthetic)
         cohort = replace(cohort, names={**cohort.names, **names}, synthetic=synthetic)
-        return Study(roll, cohort, [*skipped, *notes, *namesakes(cohort)])
+        return Study(
+            roll, cohort, [*skipped, *notes, *namesakes(cohort), *self._idle_graphs(cohort)]
+        )
+
+    def _idle_graphs(self, cohort: "Cohort") -> list[str]:
+        from forecue.records.icd import ancestors, counterparts
+
+        used = {code for history in cohort.histories for code in history.codes}
+        near = used.union(*map(ancestors, used), *map(counterparts, used))
+        return [
+            f"No node of {path.name} is a code of these histories. Spell codes as in ICD9:428.0."
+            for path, graph in self._graphs.items()
+            if not any(head in near or tail in near for head, _, tail in graph)
+        ]
 
     def _match(self, design: "Design") -> "Roll":
         from forecue.records.matching import UNMATCHED, match
@@ -154,6 +165,12 @@ class CohortOptions:
             if self._given and ":" not in name:  # the labels say who has it, so any name will do
                 return Outcome(name, ())
             raise
+
+    @cached_property
+    def _graphs(self) -> dict[Path, list["Triple"]]:
+        from forecue.formats.graphs import read_triples
+
+        return {path: read_triples(path) for path in self.graph or ()}
 
     @cached_property
     def _given(self) -> "CohortFile | None":

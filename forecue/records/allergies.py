@@ -38,8 +38,11 @@ def denies_allergy(code: str, name: str) -> bool:
 
 def allergy_name(code: str, name: str) -> str:
     """An allergy goes by its name, since one code such as "allergy to drug" covers many."""
-    if not name and system_of(code) in ("", "ALLERGY", "DRUG"):
-        return code.partition(":")[2] or code
+    system, own = system_of(code), code.partition(":")[2] or code
+    # Beside a code that is a name, a description that lacks it may be of the reaction.
+    apart = system in ("ALLERGY", "DRUG") and not own.isdigit() and own not in name.lower()
+    if apart or (not name and system in ("", "ALLERGY", "DRUG")):
+        return own
     return name or describe(code) or ""
 
 

@@ -77,6 +77,13 @@ def test_guesses_and_codes_named_like_the_outcome_are_told_and_allergies_are_no_
     assert study.cohort.histories[1].codes == ("ICD10:I10",)
 
 
+@pytest.mark.parametrize(("node", "told"), [("hypertension", True), ("ICD9:401.9", False)])
+def test_a_graph_that_meets_no_code_is_pointed_out(files, tmp_path, node, told):
+    (graph := tmp_path / "g.csv").write_text(f"head,relation,tail\n{node},causes,stroke\n")
+    options = files("patient,code\na,ICD10:I10\nb,ICD10:I10\n", "id,y\na,1\nb,0\n", graph=[graph])
+    assert any("No node of g.csv" in note for note in options.study().notes) == told
+
+
 def test_an_index_date_may_be_a_spreadsheets_number(files):
     study = files(DATED, "patient,label,index_date\na,1,43891\nb,0,43891\n").study()
     assert study.cohort.histories[1].before == (60,)

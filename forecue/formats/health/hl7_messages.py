@@ -6,7 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from forecue.errors import FileError
-from forecue.formats.health.streaming import MAX_PIECE_BYTES, lines_of, not_utf8, too_long
+from forecue.formats.health.streaming import (
+    MAX_PARTS,
+    MAX_PIECE_BYTES,
+    lines_of,
+    not_utf8,
+    too_long,
+)
 
 MAX_SEGMENTS = 100_000
 FRAMING = b"\x0b\x1c\x1a\xef\xbb\xbf \t\r\n"  # of MLLP, and of files that were joined end to end
@@ -77,6 +83,10 @@ def _parse(path: Path, lines: list[tuple[int, bytes]]) -> Message:
         raise FileError(path, cause, line=line)
     declared = start[0][3:-1].decode()
     marks = (declared + r"|^~\&"[len(declared) :])[:5]
+    whole = b"".join(content for _, content in lines)
+    if sum(whole.count(mark.encode()) for mark in marks[:3]) > MAX_PARTS:
+        cause = f"the message is over the limit of {MAX_PARTS:,} parts. Leave it out."
+        raise FileError(path, cause, line=line)
     latin = _LATIN.match(b"".join(header.split(start[1])[17:18]))
     encoding = f"iso8859-{latin[1].decode()}" if latin else "utf-8"
     message: Message = []

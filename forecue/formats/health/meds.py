@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from forecue.formats.health.reading import Reading, SkipError, named_code
+from forecue.formats.health.resaved import standard_rows
 from forecue.formats.health.sheets import Cells, Sheet
 from forecue.records import icd
 from forecue.records.codes import canonical, known_system
@@ -41,11 +42,12 @@ def read(sheets: list[Sheet], reading: Reading) -> Iterator[Entry]:
     data = [sheet for sheet in sheets if table_of(sheet.names) == "data"]
     shards = _Shards(reading, data, [sheet for sheet in sheets if sheet not in data])
     for sheet in data:
-        yield from reading.each(sheet.path, _rows(sheet), shards.entries)
+        yield from reading.each(sheet.path, _rows(sheet, reading), shards.entries)
 
 
-def _rows(sheet: Sheet) -> Iterator[tuple[int, Cells]]:
-    return sheet.rows("subject_id" if sheet.has("subject_id") else "patient_id", "time", "code")
+def _rows(sheet: Sheet, reading: Reading) -> Iterator[tuple[int, Cells]]:
+    patient = "subject_id" if sheet.has("subject_id") else "patient_id"
+    return standard_rows(sheet, reading, patient, "time", "code")
 
 
 class _Shards:
@@ -60,7 +62,7 @@ class _Shards:
         self._discharges: dict[str, list[datetime]] = defaultdict(list)
         ends = {"HOSPITAL_ADMISSION": self._admissions, "HOSPITAL_DISCHARGE": self._discharges}
         for sheet in data:
-            for _, (patient, when, code) in _rows(sheet):
+            for _, (patient, when, code) in _rows(sheet, reading):
                 if (end := ends.get(code[:18])) is not None and (time := reading.time(when)):
                     end[patient].append(time)
         for times in (*self._admissions.values(), *self._discharges.values()):

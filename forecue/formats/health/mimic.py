@@ -6,7 +6,8 @@ from functools import partial
 
 from forecue.errors import FileError
 from forecue.formats.files import stem_of
-from forecue.formats.health.reading import Reading, SkipError, named_code, whole_number
+from forecue.formats.health.reading import Reading, SkipError, named_code
+from forecue.formats.health.resaved import standard_rows
 from forecue.formats.health.sheets import Cells, Sheet
 from forecue.records.codes import canonical
 from forecue.records.events import Entry, EventKind
@@ -37,12 +38,14 @@ def read(sheets: list[Sheet], reading: Reading) -> Iterator[Entry]:
     for sheet in sheets:
         match table_of(sheet.names):
             case "patients":
-                rows = sheet.keyed_rows("subject_id", "gender", "dob", "anchor_year", "anchor_age")
+                rows = standard_rows(
+                    sheet, reading, "subject_id", "gender", "dob", "anchor_year", "anchor_age"
+                )
                 yield from reading.each(sheet.path, rows, stays.person)
             case "billing":
                 yield from stays.billing(sheet)
             case "prescriptions":
-                rows = sheet.keyed_rows("subject_id", "drug", "starttime", "startdate")
+                rows = standard_rows(sheet, reading, "subject_id", "drug", "starttime", "startdate")
                 yield from reading.each(sheet.path, rows, stays.prescription)
 
 
@@ -52,7 +55,9 @@ class _Stays:
         self._discharges: dict[str, datetime] = {}
         self._first_years: dict[str, int] = {}
         for sheet in admissions:
-            for _, (patient, stay, end) in sheet.keyed_rows("subject_id", "hadm_id", "dischtime"):
+            for _, (patient, stay, end) in standard_rows(
+                sheet, reading, "subject_id", "hadm_id", "dischtime"
+            ):
                 if time := reading.time(end):
                     self._discharges[stay] = time
                     first = self._first_years.get(patient, time.year)
@@ -81,7 +86,9 @@ class _Stays:
         if procedures == diagnoses:
             raise FileError(sheet.path, "name it diagnoses_icd or procedures_icd, as MIMIC does.")
         billed = partial(self._billed, "procedure" if procedures > diagnoses else "diagnosis")
-        rows = sheet.keyed_rows("subject_id", "hadm_id", "icd9_code", "icd_code", "icd_version")
+        rows = standard_rows(
+            sheet, self._reading, "subject_id", "hadm_id", "icd9_code", "icd_code", "icd_version"
+        )
         return self._reading.each(sheet.path, rows, billed)
 
     def _billed(self, kind: EventKind, row: Cells) -> Iterator[Entry]:
@@ -90,7 +97,7 @@ class _Stays:
             raise SkipError("no code")
         if stay not in self._discharges:
             raise SkipError("its stay has no discharge time")
-        system = "ICD9" if icd9 else whole_number(version)
+        system = "ICD9" if icd9 else version
         code = canonical(icd9 or icd, system, procedure=kind == "procedure")
         yield self._reading.event(patient, code, kind, self._discharges[stay])
 

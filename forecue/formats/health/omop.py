@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from forecue.formats.health.reading import Reading, SkipError, latest, named_code
+from forecue.formats.health.resaved import standard_rows
 from forecue.formats.health.sheets import Cells, Sheet
 from forecue.formats.numerals import is_blank
 from forecue.records import icd
@@ -51,11 +52,13 @@ def read(sheets: list[Sheet], reading: Reading) -> Iterator[Entry]:
     model = _Model(reading, tables)
     for table, sheet in tables:
         if table == "person":
-            rows = sheet.keyed_rows("person_id", "gender_concept_id", "year_of_birth")
+            rows = standard_rows(sheet, reading, "person_id", "gender_concept_id", "year_of_birth")
             yield from reading.each(sheet.path, rows, lambda row: [reading.person(*row)])
         elif table in _EVENT_TABLES:
             kind, start = _EVENT_TABLES[table]
-            rows = sheet.keyed_rows(
+            rows = standard_rows(
+                sheet,
+                reading,
                 "person_id",
                 *_concept_columns(table),
                 f"{table}_source_value",
@@ -79,11 +82,11 @@ class _Model:
             visit: reading.first_time(*end)
             for table, sheet in tables
             if table == "visit"
-            for _, (visit, *end) in sheet.keyed_rows(
-                "visit_occurrence_id", "visit_end_datetime", "visit_end_date"
+            for _, (visit, *end) in standard_rows(
+                sheet, reading, "visit_occurrence_id", "visit_end_datetime", "visit_end_date"
             )
         }
-        self._concepts = dict(_used_concepts(tables))
+        self._concepts = dict(_used_concepts(tables, reading))
 
     def event(self, kind: EventKind, row: Cells) -> Iterator[Entry]:
         patient, standard, source, value, written, at, day, visit, *how_known = row
@@ -92,7 +95,11 @@ class _Model:
         billed = kind == "diagnosis" or icd.is_nested(code)
         if billed and _KNOWN_AT_ONCE.isdisjoint(how_known):
             # Such a code is commonly given its visit's first day, and assigned after its last.
-            time = latest(time, self._visit_ends.get(visit))
+            if not (end := self._visit_ends.get(visit)):
+                self._reading.assumed[
+                    "codes have no visit's end, and are dated by their start"
+                ] += 1
+            time = latest(time, end)
         if kind == "other" and states_allergy(name):
             kind, allergen = "allergy", self._concepts.get(value, _UNKNOWN).name
             name = f"{name}: {allergen}" if allergen else name
@@ -118,18 +125,20 @@ class _Model:
         return _Concept(canonical(written, procedure=kind != "diagnosis"), "")
 
 
-def _used_concepts(tables: list[tuple[str, Sheet]]) -> Iterator[tuple[str, _Concept]]:
+def _used_concepts(
+    tables: list[tuple[str, Sheet]], reading: Reading
+) -> Iterator[tuple[str, _Concept]]:
     """A full vocabulary has millions of concepts, so only those in use are kept."""
     vocabularies = [sheet for table, sheet in tables if table == "concept"]
     used: set[str] = set()
     for table, sheet in tables:
         if vocabularies and table in _EVENT_TABLES:
-            for _, ids in sheet.keyed_rows(*_concept_columns(table)):
+            for _, ids in standard_rows(sheet, reading, *_concept_columns(table)):
                 used.update(ids)
     used -= {"", "0"}
     for sheet in vocabularies:
         columns = "concept_id", "vocabulary_id", "concept_code", "concept_name"
-        for _, (id_, vocabulary, code, name) in sheet.keyed_rows(*columns):
+        for _, (id_, vocabulary, code, name) in standard_rows(sheet, reading, *columns):
             if id_ in used:
                 try:
                     yield id_, _Concept(canonical(code, vocabulary or "LOCAL"), name)

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import cached_property, lru_cache
 
-from forecue.errors import FileError
 from forecue.formats.columns import DateOrder, keyword
-from forecue.formats.files import quote, stem_of
+from forecue.formats.files import stem_of
 from forecue.formats.health.reading import Reading, SkipError, named_code, serial_date
+from forecue.formats.health.resaved import date_order
 from forecue.formats.health.sheets import Cells, Sheet
 from forecue.formats.numerals import is_blank
 from forecue.formats.tables import cell_text
@@ -85,10 +85,10 @@ def _code_columns(names: Collection[str]) -> list[str]:
 
 
 def _stands_alone(heading: str, names: Collection[str]) -> bool:
-    """A column beside its own codes only describes them. An allergy, though, goes by its name."""
-    stem = heading.removesuffix("name")
-    described = f"{stem}code" in names or (stem != heading and stem in names)
-    return not described or _kind_in(heading) == "allergy"
+    """Of a column of codes and one of their names, read the codes. Allergies go by name."""
+    stem = re.sub("(name|code)$", "", heading)
+    endings = ("name", "", "code") if _kind_in(heading) == "allergy" else ("code", "", "name")
+    return heading == next(stem + each for each in endings if stem + each in names)
 
 
 def _kind_in(heading: str) -> EventKind | None:
@@ -189,25 +189,7 @@ class _Table:
 
     @cached_property
     def _date_order(self) -> DateOrder:
-        """The file's own dates settle it, where some can be read in just one way."""
-        if self._reading.options.date_order:
-            return self._reading.options.date_order
-        fits: set[DateOrder] = set()
-        doubt = None
-        for line, cell in self._cells(self._roles["time"]):
-            day_first, month_first = (self._reading.time(cell, order) for order in ("dmy", "mdy"))
-            if day_first and month_first and day_first != month_first:
-                doubt = doubt or (line, cell)
-            elif day_first != month_first:
-                fits.add("dmy" if day_first else "mdy")
-                doubt = doubt or ((line, cell) if len(fits) > 1 else None)
-        if doubt and len(fits) != 1:
-            cause = (
-                f"{quote(doubt[1])} could have the day or the month first, going by the other "
-                "dates. Say which with --date-order dmy or --date-order mdy."
-            )
-            raise FileError(self._sheet.path, cause, line=doubt[0])
-        return fits.pop() if fits else "dmy"
+        return date_order(self._sheet, self._reading, self._roles["time"])
 
     def _read_code(self, at: int, cell: str, system: str, kind: str) -> tuple[str, EventKind, str]:
         """Return a cell's code, its kind, and what had to be assumed for them."""

@@ -15,8 +15,8 @@ from forecue.formats.columns import DateOrder
 from forecue.formats.dates import find_zone, parse_stamp
 from forecue.formats.files import quote, tidy
 from forecue.formats.numerals import is_blank
-from forecue.records.allergies import denies_allergy
-from forecue.records.codes import CodeError, canonical, describe, known_system, system_of
+from forecue.records.allergies import allergy_name, denies_allergy
+from forecue.records.codes import CodeError, canonical, known_system
 from forecue.records.events import Entry, EventKind, HealthEvent, Merge, Person, Sex
 
 MAX_ID_LENGTH = 150
@@ -164,13 +164,7 @@ class Reading:
         return HealthEvent(self.patient(patient), code, kind, time, visit, name)
 
     def _allergy(self, code: str, name: str) -> tuple[str, str]:
-        """An allergy goes by its name, since one code such as "allergy to drug" covers many."""
-        system, own = system_of(code), code.partition(":")[2] or code
-        # Beside a code that is a name, a description that lacks it may be of the reaction.
-        apart = system in ("ALLERGY", "DRUG") and not own.isdigit() and own not in name.lower()
-        if apart or (not name and system in ("", "ALLERGY", "DRUG")):
-            name = _clean(own)
-        name = name or _clean(describe(code) or "")
+        name = _clean(allergy_name(code, name), MAX_ALLERGY_LENGTH)
         if denies_allergy(code, name):
             raise SkipError("says that no allergy is known")
         if code and not name:

@@ -15,7 +15,7 @@ from forecue.formats.health import fhir, hl7, meds, mimic, omop, plain
 from forecue.formats.health.hl7_messages import FRAMING
 from forecue.formats.health.reading import Reading, RecordOptions
 from forecue.formats.health.sheets import SHEET_SUFFIXES, NotRecordsError, Sheet, open_sheet
-from forecue.formats.health.streaming import chunks_of, not_utf8
+from forecue.formats.health.streaming import check_expansion, chunks_of, not_utf8
 from forecue.records.events import Entry, HealthEvent, Person, Retraction
 
 MAX_FILES = 1_000_000
@@ -87,7 +87,7 @@ class Records:
     @property
     def notes(self) -> list[str]:
         """What was assumed and what was not read, once the entries are."""
-        notes = [f"{count:,} {assumption}." for assumption, count in self.assumed.most_common()]
+        notes = [f"{what[0].upper()}{what[1:]}: {n:,}." for what, n in self.assumed.most_common()]
         if self.unread:
             names = listing((path.name for path in self.unread), NAMED_FILES)
             notes.append(f"Files not read: {names}.")
@@ -119,6 +119,7 @@ class Records:
             raise FileError(path, "there is no such file or folder. Check the name.")
         if not path.is_file():
             raise FileError(path, "this is a pipe or a device. Save the records in a file first.")
+        check_expansion(path)
         suffix, head = suffix_of(path), next(chunks_of(path))
         start = head.lstrip(FRAMING)
         if start[:3] in (b"MSH", b"FHS", b"BHS") and not start[3:4].isalnum():

@@ -11,7 +11,6 @@ from forecue.errors import FileError
 from forecue.formats.columns import keyword
 from forecue.formats.files import MEGABYTE, quote, suffix_of
 from forecue.formats.health import parquet
-from forecue.formats.health.reading import whole_number
 from forecue.formats.health.streaming import lines_of, not_utf8
 from forecue.formats.tables import (
     HEADER_WITHIN_ROWS,
@@ -65,15 +64,6 @@ class Sheet:
         pick = itemgetter(*places)
         for line, row in _open(self.path, self.score, self.tab).even_rows():
             yield line, pick([*row, ""])
-
-    def keyed_rows(self, *columns: str) -> Iterator[tuple[int, Cells]]:
-        """Like ``rows``, for tables joined by their ``_id`` columns, where 5.0 must meet 5."""
-        keys = [at for at, name in enumerate(columns) if name.endswith("_id") and self.has(name)]
-        for line, row in self.rows(*columns):
-            for at in keys:
-                if "." in row[at]:
-                    row = (*row[:at], whole_number(row[at]), *row[at + 1 :])
-            yield line, row
 
 
 def open_sheet(path: Path, score: HeaderScore, tab: str | None) -> Sheet:

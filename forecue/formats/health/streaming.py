@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,9 +12,11 @@ from forecue.formats.files import MEGABYTE, read_chunks
 
 MAX_FILE_BYTES = 64 * 1024 * MEGABYTE
 MAX_PIECE_BYTES = 64 * MEGABYTE  # a line, a resource or a message, which may hold an attachment
+MAX_PARTS = 2_000_000  # of a resource or a message, each of which takes far more memory than text
 MAX_EXPANSION = 200  # real records shrink 5 to 30 times
 
 _SPACE = re.compile(r"\s*")
+_CHECKED_BYTES = 8 * MEGABYTE
 _LOOKAHEAD = 64  # so that a number is not cut by the end of what was read
 _DECODER = json.JSONDecoder()
 
@@ -21,6 +24,12 @@ _DECODER = json.JSONDecoder()
 def size_limit(path: Path) -> int:
     """Return how large a file's content may be, which stops a small file that unpacks forever."""
     return min(MAX_FILE_BYTES, max(MAX_PIECE_BYTES, MAX_EXPANSION * path.stat().st_size))
+
+
+def check_expansion(path: Path) -> None:
+    """Unpack a small file once without parsing it, which finds one over the limit much sooner."""
+    if path.suffix.lower() == ".gz" and path.stat().st_size < _CHECKED_BYTES:
+        deque(chunks_of(path), maxlen=0)
 
 
 def chunks_of(path: Path) -> Iterator[bytes]:
@@ -139,6 +148,8 @@ class JsonStream:
         line, held = self._line_now(), len(self._text) - self._at
         if held > MAX_PIECE_BYTES:
             raise self._fault(f"the JSON is broken, or has a value over {held // MEGABYTE} MB")
+        if sum(self._text.count(mark, self._at) for mark in "{[,") > MAX_PARTS:
+            raise self._fault(f"the JSON is broken, or has a value of over {MAX_PARTS:,} parts")
         try:
             more = "".join(next(self._chunks, "") for _ in range(held // MEGABYTE + 1))
         except UnicodeDecodeError as error:

@@ -37,7 +37,7 @@ def risk_report(
             (f"AUROC, {first}", estimate(result.models[first].auroc)),
             (f"AUROC, {PAPERS}", estimate(result.models[PAPERS].auroc)),
             (f"{first} over {LINEAR}", estimate(over.auroc if over else None, _signed)),
-            *((f"Number of {unit} alone", estimate(of)) for unit, of in result.length.items()),
+            ("Number of events alone", estimate(result.length["events"])),
         ],
         [
             *caveats,
@@ -77,8 +77,10 @@ def _discrimination(result: Evaluation) -> Section:
         "AUROC, and paired: where an interval includes 0, the difference may be chance."
     )
     table = _by_model(result, ("AUROC", "AUPRC", f"Over {LINEAR}", f"Over {PAPERS}"), cells)
+    lengths = [(f"Number of {unit}", estimate(auroc)) for unit, auroc in result.length.items()]
+    tables = [table, Table(("Length alone", "AUROC"), lengths)]
     caption = "The intervals on the left are not paired, so their overlap compares nothing."
-    return Section("Discrimination", note, [table], [plot(caption, *charts)])
+    return Section("Discrimination", note, tables, [plot(caption, *charts)])
 
 
 def _calibration(result: Evaluation) -> Section:

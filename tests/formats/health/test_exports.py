@@ -71,7 +71,8 @@ def test_every_code_of_a_row_is_read(read, heading, cells):
 )
 def test_an_allergy_in_a_table_is_not_lost(read, heading, cells):
     entries = read({"a.csv": f"patient,visit,{heading}\np,1,{cells}\n"})
-    assert any("amiodarone" in name.lower() for name in allergies(entries))
+    (name,) = allergies(entries)
+    assert "amiodarone" in name.lower()
 
 
 def test_a_resolved_allergy_takes_back_one_stored_with_an_earlier_date(read):
@@ -120,6 +121,17 @@ def test_omop_joins_ids_that_pandas_saved_and_reads_a_vocabulary_that_quotes_not
     }
     assert events(entries := read(files)) == [("1", "SNOMED:84114007", "2020-01-09")]
     assert entries[0].name == '"Weak" heart'
+
+
+@pytest.mark.parametrize("day", ["1/19/20 12:00", "19.01.2020", "19-JAN-20", "43849.5"])
+def test_a_data_models_dates_survive_a_spreadsheet(read, day):
+    files = {
+        "admissions.csv": f"subject_id,hadm_id,dischtime\n1,5,{day}\n",
+        "diagnoses_icd.csv": "subject_id,hadm_id,icd_code,icd_version\n1,5.0,I509,10.0\n",
+    }
+    assert events(read(files)) == [("1", "ICD10:I50.9", "2020-01-19")]
+    with pytest.raises(ForecueError, match="--date-order"):
+        read(files | {"admissions.csv": "subject_id,hadm_id,dischtime\n1,5,05/01/19\n"})
 
 
 @pytest.mark.parametrize(

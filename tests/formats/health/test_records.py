@@ -146,10 +146,12 @@ def test_hl7_deletions_and_merges_follow_the_time_of_their_messages(read):
         ("a.json", b'{"resourceType":"Bundle","a":' + b"[" * 100_000, "nested too deeply"),
         ("a.json", bundle()[:-30].encode() + b'"resourceType"', "cut off"),
         ("a.ndjson.gz", gzip.compress(b'{"resourceType":"X"}' + b" " * 70_000_000), "limit"),
+        ("a.json", b'{"resourceType":"X","a":[' + b"[]," * 3_000_000, "2,000,000 parts"),
+        ("a.hl7", message(1, "A01", "AL1|1||" + "a~" * 2_000_000), "2,000,000 parts"),
         ("a.parquet", b"PAR1", "not Parquet"),
         ("a.csv", b"patient,date,code\np,soon,I50\n", "line 2: no event can be read"),
     ],
-    ids=["deep", "cut", "bomb", "parquet", "undated"],
+    ids=["deep", "cut", "bomb", "values", "repeats", "parquet", "undated"],
 )
 def test_a_bad_file_is_refused_with_its_cause(read, name, content, cause):
     with pytest.raises(ForecueError, match=cause):
