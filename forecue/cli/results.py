@@ -29,15 +29,17 @@ class ResultOptions:
         check_output(self.report, HTML)
 
     def deliver(self, report: "Report", document: object) -> None:
-        if self.as_json:
-            print_json(document)
-        else:
-            print_report(report)
-        if self.report:
-            from forecue.replay.reports.page import write_report
+        try:
+            if self.as_json:
+                print_json(document)
+            else:
+                print_report(report)
+        finally:  # a reader that has had enough, such as `head`, must not cost the file
+            if self.report:
+                from forecue.replay.reports.page import write_report
 
-            write_report(report, self.report)
-            tell(f"Wrote {self.report}")
+                write_report(report, self.report)
+                tell(f"Wrote {self.report}")
 
 
 def check_output(path: Path | None, endings: Collection[str], inputs: Iterable[Path] = ()) -> None:

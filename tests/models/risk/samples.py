@@ -8,7 +8,7 @@ from forecue.models.risk.dgrnn import Trained
 from forecue.models.risk.manifest import Shape
 from forecue.models.risk.network import DGRNN
 from forecue.models.risk.vocabulary import Vocabulary
-from forecue.records.histories import History, Triple
+from forecue.records.histories import Cohort, History, Member, Triple
 
 
 def records(seed, patients=12, events=(1, 14), codes=20, degrees=(0, 5), days=900):
@@ -37,3 +37,15 @@ def untrained(histories, graph, seed=0, dim=6, width=4, spread=0.5, **ablated):
     for weights in network.parameters():
         torch.nn.init.normal_(weights, std=spread)
     return Trained(words, network)
+
+
+def marked(size, seed):
+    """Cases have a heart code where controls have a skin code, among the same noise."""
+    rng, members = random.Random(seed), []
+    for n in range(size):
+        noise = [
+            (f"ICD10:K2{rng.randrange(3)}", rng.randint(1, 3)) for _ in range(rng.randint(1, 4))
+        ]
+        sign = ("ICD10:I42.0" if n % 4 == 0 else "ICD10:L30.9", rng.randint(1, 3))
+        members.append(Member(History.of(str(n), [*noise, sign]), n % 4 == 0, str(n // 4)))
+    return Cohort(tuple(members), unit="visits")

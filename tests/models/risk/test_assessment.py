@@ -29,10 +29,10 @@ def risk(model, events, now=NOW, prevalence=None):
 
 
 def test_risk_factors_raise_the_rank_and_are_named(model):
-    ill = risk(model, record("ICD10:I42.0", "ICD10:I48.91", "ICD10:J30.9"))
+    ill = risk(model, record("ICD10:I42.0", "ICD10:M54.2", "ICD10:J30.9"))
     well = risk(model, record("ICD10:J06.9", "ICD10:M54.2", "ICD10:J30.9"))
     assert ill.rank > 0.7 > 0.5 > well.rank
-    assert {reason.code for reason in ill.reasons[:2]} == {"ICD10:I42.0", "ICD10:I48.91"}
+    assert [reason.code for reason in ill.reasons] == ["ICD10:I42.0"]
     assert "cardiomyopathy" in ill.why
     assert "synthetic" in ill.text
 

@@ -1,5 +1,3 @@
-import random
-
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
@@ -7,21 +5,10 @@ from sklearn.metrics import roc_auc_score
 from forecue.errors import ForecueError
 from forecue.models.risk.interface import Setup
 from forecue.models.risk.learners import MODELS, Fits, model_names
-from forecue.records.histories import Cohort, History, Member
+from forecue.records.histories import History
+from tests.models.risk.samples import marked
 
 BASELINES = "lr rf svm gru lstm retain gram kame".split()
-
-
-def marked(size, seed):
-    """Cases have a heart code where controls have a skin code, among the same noise."""
-    rng, members = random.Random(seed), []
-    for n in range(size):
-        noise = [
-            (f"ICD10:K2{rng.randrange(3)}", rng.randint(1, 3)) for _ in range(rng.randint(1, 4))
-        ]
-        sign = ("ICD10:I42.0" if n % 4 == 0 else "ICD10:L30.9", rng.randint(1, 3))
-        members.append(Member(History.of(str(n), [*noise, sign]), n % 4 == 0, str(n // 4)))
-    return Cohort(tuple(members), unit="visits")
 
 
 @pytest.mark.parametrize("name", BASELINES)

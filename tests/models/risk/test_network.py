@@ -32,6 +32,18 @@ def test_scores_and_gradients_are_those_of_the_printed_equations(ablated, seed):
     torch.testing.assert_close(*gradients)
 
 
+def test_large_products_which_go_another_way_agree_too():
+    histories, graph = records(3, patients=4, events=(1, 5))
+    model = untrained(histories, graph, dim=256, spread=0.05)
+    network, encoded = model.network, [model.vocabulary.encode(h) for h in histories]
+    plain = transcription.logits(network, *transcription.padded(encoded))
+    results = (
+        (each, *torch.autograd.grad(each.sum(), list(network.parameters())))
+        for each in (network(Batch.of(encoded)), plain)
+    )
+    torch.testing.assert_close(*results, atol=1e-4, rtol=1e-3)
+
+
 @variants
 def test_a_score_does_not_depend_on_batch_mates_or_their_order(ablated):
     histories, graph = records(4, patients=30, events=(0, 40))
