@@ -20,7 +20,7 @@ def segment(name: str) -> str:
 
 def described(person: Person) -> str:
     """No name is kept, so this is all that tells one id from another."""
-    born = person.birth_year and f"born {person.birth_year}"
+    born = f"born {person.birth_year}" if person.birth_year else None
     return ", ".join(filter(None, [person.sex, born]))
 
 
