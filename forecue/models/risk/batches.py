@@ -41,6 +41,9 @@ class Batch:
         packed = (torch.as_tensor(each[order], device=device) for each in (patient, step, *columns))
         return cls(np.bincount(step).tolist(), torch.as_tensor(lengths, device=device), *packed)
 
+    def by_step(self, values: Tensor) -> tuple[Tensor, ...]:
+        return torch.split(values, self.sizes)
+
     def padded(self, values: Tensor, fill: float = 0) -> Tensor:
         """Turn [events, ...] into [patients, steps, ...]. It has one step even with no events."""
         shape = len(self.lengths), max(len(self.sizes), 1), *values.shape[1:]

@@ -30,7 +30,7 @@ class Graph:
         same = [Triple(code, "same_as", other) for other in counterparts(code)]
         seen, edges = {code}, [*self._from(code), *same]
         for hop in range(1, HOPS + 1):
-            reached = []
+            reached: list[str] = []
             for edge in edges:
                 if edge.tail not in seen and len(reached) < MOST_EDGES:
                     seen.add(edge.tail)

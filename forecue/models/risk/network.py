@@ -55,10 +55,10 @@ class DGRNN(nn.Module):
         dim = self.shape.dim
         if not batch.sizes:
             return self.entity.weight.new_zeros(0, self.per_event, dim)
-        codes, code_at = batch.rows.unique(return_inverse=True)
+        codes, code_at = torch.unique(batch.rows, return_inverse=True)
         heads = self._dropped(self.entity(codes))  # [codes, dim]
-        timed = self._timed(batch).split(batch.sizes)  # each [patients, 4 dim]
-        inputs = _by_step(_product(heads, self.from_input), code_at, batch)
+        timed = batch.by_step(self._timed(batch))  # each [patients, 4 dim]
+        inputs = batch.by_step(_product(heads, self.from_input).index_select(0, code_at))
         attend = self._attention(batch, heads, code_at) if self.shape.graph else None
         h = c = heads.new_zeros(batch.sizes[0], dim)
         outputs = []
@@ -89,7 +89,7 @@ class DGRNN(nn.Module):
     def _step(self, given: Tensor, h: Tensor, c: Tensor) -> tuple[Tensor, Tensor]:
         """Eq. 1, given the terms that do not depend on ``h``."""
         dim = self.shape.dim
-        gates, candidate = _product(h, self.from_output, given).split(3 * dim, dim=1)
+        gates, candidate = torch.split(_product(h, self.from_output, given), 3 * dim, dim=1)
         i, f, o = gates.sigmoid().chunk(3, dim=1)
         c = torch.addcmul(c * f, candidate.tanh(), i)
         return o * c.tanh(), c
@@ -99,8 +99,8 @@ class DGRNN(nn.Module):
         bias = self.from_input.bias
         if not self.shape.time:
             return bias.expand(len(batch.rows), -1)
-        befores, before_at = batch.before.unique(return_inverse=True)
-        gaps, gap_at = batch.gaps.unique(return_inverse=True)
+        befores, before_at = torch.unique(batch.before, return_inverse=True)
+        gaps, gap_at = torch.unique(batch.gaps, return_inverse=True)
         before = _product(self._waves(befores), self.from_before, bias)
         table = torch.cat([before, _product(self._waves(gaps), self.from_gap)])
         return F.embedding_bag(torch.stack([before_at, gap_at + len(before)], 1), table, mode="sum")
@@ -113,13 +113,13 @@ class DGRNN(nn.Module):
 
     def _attention(self, batch: Batch, heads: Tensor, code_at: Tensor) -> Attention:
         """Return the function from a step's number and ``C`` to its graph input ``g``."""
-        nodes, tail_at = batch.tails.unique(return_inverse=True)
+        nodes, tail_at = torch.unique(batch.tails, return_inverse=True)
         tails = self._dropped(self.entity(nodes)) * (nodes != NONE)[:, None]  # [nodes, dim]
         tail_terms = _product(tails, self.of_tail)
-        head_terms = _by_step(_product(heads, self.of_head), code_at, batch)
+        head_terms = batch.by_step(_product(heads, self.of_head).index_select(0, code_at))
         keys = self.of_relation(self.relation.weight)  # [relations, dim]
         absent = tails.new_zeros(batch.tails.shape).masked_fill_(batch.tails == NONE, -1e9)
-        edges = [each.split(batch.sizes) for each in (tail_at, batch.relations, absent)]
+        edges = [batch.by_step(each) for each in (tail_at, batch.relations, absent)]
 
         def attend(step: int, c: Tensor) -> Tensor:
             tail, relation, mask = (each[step] for each in edges)  # each [patients, width]
@@ -143,7 +143,3 @@ def _product(x: Tensor, layer: nn.Linear, plus: Tensor | None = None) -> Tensor:
         product = F.linear(x.to_mkldnn(), weights).to_dense()
         return product if plus is None else product + plus
     return F.linear(x, weights, plus)
-
-
-def _by_step(table: Tensor, at: Tensor, batch: Batch) -> tuple[Tensor, ...]:
-    return table.index_select(0, at).split(batch.sizes)

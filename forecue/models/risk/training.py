@@ -58,7 +58,7 @@ def fit(
     device = next(network.parameters()).device
     targets = torch.tensor(labels, dtype=torch.float32, device=device)
     lengths = np.array([len(history) for history in histories])
-    checked = [histories[row] for row in np.flatnonzero(held)]
+    checked = [histories[row] for row in np.flatnonzero(held).tolist()]
     optimiser = Adam(
         *(
             Group(layer.parameters(), schedule.rate * schedule.paces.get(name, 1), schedule.decay)
@@ -77,7 +77,7 @@ def fit(
             _follow(average, network, max(1 - schedule.averaged, 1 / steps))
         if checked:
             scores = torch.as_tensor(predict(average, checked))
-            loss = float(cross_entropy(scores, targets[held].cpu().double()))
+            loss = float(cross_entropy(scores, torch.as_tensor(np.array(labels, float)[held])))
             if loss < best_loss:
                 best, best_loss, best_epoch = deepcopy(average.state_dict()), loss, epoch
             elif epoch - best_epoch >= schedule.patience:
