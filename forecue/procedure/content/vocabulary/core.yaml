@@ -76,7 +76,7 @@ salbutamol:
   decoys: [adrenaline|epi|epinephrine|saline|ipratropium neb*]
 
 steroid:
-  label: hydrocortisone
+  label: steroid
   hints: [hydrocortisone]
   kind: drug
   merge_s: 600
@@ -100,7 +100,7 @@ steroid:
   decoys: [non steroid*]
 
 antihistamine:
-  label: chlorphenamine
+  label: antihistamine
   hints: [diphenhydramine, Benadryl]
   kind: drug
   merge_s: 600
