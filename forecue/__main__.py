@@ -1,5 +1,6 @@
 """The ``forecue`` process: it runs the command line, and ends cleanly however it is stopped."""
 
+import gc
 import os
 import signal
 import sys
@@ -49,6 +50,7 @@ def main() -> None:
     stop = _Stop()
     # A shell starts a background job with Ctrl-C ignored, which must stay so.
     heeded = [n for n in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(n) != signal.SIG_IGN]
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: PTH123, SIM115 (started with `>&-`)
     sys.unraisablehook = stop.on_unraisable
     try:
         try:
@@ -60,6 +62,7 @@ def main() -> None:
         finally:
             for number in heeded:  # all is closed, and Python's own exit needs no traceback
                 signal.signal(number, signal.SIG_DFL)
+            gc.freeze()  # or the exit would walk every imported module, to free nothing
             _flush_output()
     except BaseException as error:
         finished = isinstance(error, SystemExit) and not error.code  # as `watch` does on Ctrl-C
@@ -72,8 +75,7 @@ def main() -> None:
 def _flush_output() -> None:
     """Do now what Python does at its exit, where a fault would be shown as an exception."""
     try:
-        if sys.stdout:
-            sys.stdout.flush()
+        sys.stdout.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         quiet = isinstance(error, BrokenPipeError)  # the reader, such as `head`, has had enough

@@ -74,6 +74,12 @@ def test_a_stop_that_goes_astray_still_ends_the_same_way(body, tmp_path):
     assert (done.returncode, done.stderr) == (130, STOPPED)
 
 
+def test_a_command_runs_with_no_output_at_all():
+    script = '"$0" -m forecue scenario list --json >&-'
+    done = subprocess.run(["sh", "-c", script, sys.executable], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
 def test_an_error_without_a_stop_is_not_hidden(tmp_path):
     assert "ZeroDivisionError" in run_as_a_command("1 / 0", tmp_path).stderr
 

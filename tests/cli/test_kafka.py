@@ -15,7 +15,16 @@ from forecue.procedure.packs import load_bundled
 from forecue.streams import Publisher, Subscriber
 from scripts.local_kafka import classpath
 from tests.agents.recordings import recordings
-from tests.agents.workers import FORECUE, ends, gather, start_worker, until, worker  # noqa: F401
+from tests.agents.workers import (  # noqa: F401
+    FORECUE,
+    ends,
+    gather,
+    read_raw,
+    start_worker,
+    until,
+    worker,
+)
+from tests.cli import commands
 from tests.needs import ROOT
 from tests.streams.broker import cluster  # noqa: F401
 
@@ -54,6 +63,17 @@ def test_a_session_published_before_any_worker_runs_can_be_watched(start_worker)
     assert not any("►" in line for line in lines)
     messages = [json.loads(line) for line in forecue("watch", session, "--json").splitlines()]
     assert [message["number"] for message in messages] == list(range(len(messages)))
+
+
+def test_a_publication_that_is_interrupted_ends_its_session(cluster, monkeypatch):
+    def interrupted(inputs, _):
+        yield from inputs[:3]
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("forecue.streams.remote.paced", interrupted)
+    assert commands.forecue("publish", *HYPO, "--speed", "1").code == 130
+    *_, last, end = sent = [json.loads(each.value) for each in read_raw(cluster, "transcripts")]
+    assert (len(sent), end["type"], end["time_s"]) == (5, "end", last["time_s"])
 
 
 def test_watch_shows_advice_only_to_those_whom_the_mode_allows(cluster, worker):
@@ -98,11 +118,11 @@ def test_the_examples_feed_a_session_and_show_its_advice(cluster, worker):
 def test_kafka_s_own_console_tools_drive_a_session_as_the_docs_say(cluster, worker, monkeypatch):
     page = (ROOT / "docs" / "kafka.md").read_text("utf-8")
     section = page.partition("## Kafka's console tools")[2].partition("\n## ")[0]
-    commands = "".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL))
+    script = "".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL))
     monkeypatch.setenv("KAFKA_CLASSPATH", classpath())
     worker.serving()
-    commands = commands.replace("--topic forecue.", f"--topic {cluster.kafka_prefix}.")
-    done = subprocess.run(["sh", "-ec", commands], capture_output=True, text=True, timeout=120)
+    script = script.replace("--topic forecue.", f"--topic {cluster.kafka_prefix}.")
+    done = subprocess.run(["sh", "-ec", script], capture_output=True, text=True, timeout=120)
     types = [json.loads(line)["event"]["type"] for line in done.stdout.splitlines()]
     assert (types[0], types[-1]) == ("session_opened", "session_ended"), done.stderr
     assert "advisory_issued" in types
@@ -119,10 +139,8 @@ def no_broker(monkeypatch):
 
 
 def test_an_unreachable_broker_gives_one_message_and_the_demo_does_not_need_it(no_broker):
-    commands = ["worker"], ["watch"], ["publish", *HYPO], ["replay", *HYPO]
-    running = [
-        subprocess.Popen([*FORECUE, *c], stderr=subprocess.PIPE, text=True) for c in commands
-    ]
+    typed = ["worker"], ["watch"], ["publish", *HYPO], ["replay", *HYPO]
+    running = [subprocess.Popen([*FORECUE, *c], stderr=subprocess.PIPE, text=True) for c in typed]
     assert json.loads(forecue("demo", "--json"))["ended"]
     for process in running:
         (message,) = process.communicate(timeout=30)[1].splitlines()
