@@ -1,14 +1,13 @@
 """Fits every model to each fold, on as many cores as help."""
 
-import signal
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
-from joblib import Parallel, cpu_count, delayed
+from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from forecue.errors import ForecueError
@@ -16,6 +15,7 @@ from forecue.models.risk.dgrnn import Trained
 from forecue.models.risk.interface import Logits, Setup
 from forecue.models.risk.learners import PAPERS, Fits
 from forecue.records.histories import Cohort
+from forecue.replay.processes import in_processes
 from forecue.replay.risk.contributions import PatientRates, patient_rates
 from forecue.replay.risk.folds import training_part
 
@@ -43,16 +43,8 @@ def scored_folds(cohort: Cohort, folds: Sequence[int], plan: Plan) -> Iterator[S
     """Yield folds in order. Each has one thread, so the number of jobs changes no score."""
     large = sum(map(len, cohort.histories)) >= _WORTH_A_PROCESS and plan.setup.device == "cpu"
     jobs = min(plan.jobs or (cpu_count() if large else 1), len(folds))
-    tasks = (delayed(_score)(cohort, fold, plan) for fold in folds)
-    try:
-        yield from Parallel(jobs, return_as="generator", initializer=_leave_ctrl_c)(tasks)
-    except BrokenExecutor:
-        raise ForecueError("A worker was killed, perhaps for memory. Try --jobs 1.") from None
-
-
-def _leave_ctrl_c() -> None:
-    """The parent gets it too, and ends its workers."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tasks = [partial(_score, cohort, fold, plan) for fold in folds]
+    return in_processes(tasks, jobs, "Try --jobs 1.")
 
 
 def _score(cohort: Cohort, fold: int, plan: Plan) -> Scored:
