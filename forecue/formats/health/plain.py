@@ -47,7 +47,7 @@ _VOID = {"enteredinerror", "error", "refuted", "cancelled", "canceled", "deleted
 _OVER = {"resolved", "inactive"}
 _VISIT = re.compile(r"(?:v|visit ?)?(\d{1,9})(?:[.,]0+)?", re.IGNORECASE | re.ASCII)
 _LONG_WHOLE = re.compile(r"^(\d{4,})\.0$")  # by pandas. No dotted code has so many digits.
-_LIST_MARK = re.compile(r"\s*[;|,]\s*|(?<=\d)\s+")
+_LIST_MARK = re.compile(r"[;|,\s]+")
 _LISTED = re.compile(r"['\"]?((?:\w+:)?[A-Z]?\d[\dA-Z]+(?:\.[\dA-Z]+)?)(?<=...)['\"]?", re.ASCII)
 _DECIMAL_COMMA = re.compile(r"^(\d{1,3}),(\d\d?)$")
 
