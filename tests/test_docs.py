@@ -50,6 +50,13 @@ def find(arguments):
     return command, " ".join(name), rest
 
 
+def parsed(arguments):
+    """Check the options and their values as the command would, and return its name."""
+    command, name, rest = find(arguments)
+    command.make_context(name, rest)
+    return name
+
+
 def command_names(command=CLI, name=()):
     for word, below in command.commands.items():
         if hasattr(below, "commands"):
@@ -91,15 +98,14 @@ def test_every_command_and_option_in_the_text_exists(page):
 @each(manual.MANUAL)
 def test_every_example_parses(page):
     for arguments in manual.examples(page):
-        command, name, rest = find(arguments)
-        assert command.make_context(name, rest).args == []
+        assert parsed(arguments) in set(command_names())
 
 
 def test_every_command_is_in_the_manual_and_in_the_wide_benchmark():
     written = (a for p in manual.MANUAL for a in (*manual.mentions(p), *manual.examples(p)))
     assert set(command_names()) - {find(arguments)[1] for arguments in written} == set()
     timed = (shlex.split(job.name)[1:] for job in (*wide_jobs.COMMANDS, *wide_jobs.THROUGH_KAFKA))
-    assert set(command_names()) - {find(arguments)[1] for arguments in timed} <= SERVED
+    assert set(command_names()) - set(map(parsed, timed)) <= SERVED
 
 
 def write_sessions():
