@@ -87,7 +87,9 @@ class Records:
     @property
     def notes(self) -> list[str]:
         """What was assumed and what was not read, once the entries are."""
-        notes = [f"{what[0].upper()}{what[1:]}: {n:,}." for what, n in self.assumed.most_common()]
+        notes = [
+            f"{what[0].upper()}{what[1:]} ({n:,} in all)." for what, n in self.assumed.most_common()
+        ]
         if self.unread:
             names = listing((path.name for path in self.unread), NAMED_FILES)
             notes.append(f"Files not read: {names}.")
