@@ -18,7 +18,8 @@ from forecue.models.risk.vocabulary import Encoded
 from forecue.records.histories import Cohort
 
 SCORED_EVENTS = 8192  # in one batch, which bounds the memory
-LEAST_STEPS = 20  # a small cohort is passed over several times between checks
+LEAST_STEPS = 20  # between checks: a small cohort gets smaller batches, and then several passes
+SMALLEST_BATCH = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +112,7 @@ def _epoch(
     rows: NDArray[np.int64], lengths: NDArray[np.int64], size: int, random: np.random.Generator
 ) -> list[NDArray[np.int64]]:
     """Deal the rows into batches of roughly like length, since the longest sets the steps."""
+    size = min(size, max(SMALLEST_BATCH, len(rows) // LEAST_STEPS))
     batches: list[NDArray[np.int64]] = []
     while len(batches) < LEAST_STEPS:
         blurred = lengths[rows] * random.lognormal(sigma=0.15, size=len(rows))
