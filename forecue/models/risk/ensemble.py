@@ -13,8 +13,6 @@ from forecue.models.risk.interface import Logits, Setup
 from forecue.models.risk.vocabulary import Vocabulary
 from forecue.records.histories import Cohort, History
 
-NETWORKS = 2
-
 
 @dataclass(frozen=True, slots=True)
 class Ensemble:
@@ -49,7 +47,8 @@ class Ensemble:
 
 
 def learn(cohort: Cohort, setup: Setup, first: Trained) -> Ensemble:
-    """Build on a DG-RNN of this cohort. A further one holds out other patients to stop on."""
-    seeds = range(setup.seed + 1, setup.seed + NETWORKS)
-    more = [dgrnn.learn(cohort, replace(setup, seed=seed)) for seed in seeds]
-    return Ensemble([first, *more], additive.learn(cohort, setup, first.vocabulary))
+    """Build on a DG-RNN of this cohort. The second holds out other patients to stop on."""
+    # Without dates it also goes without time encoding, and so errs less like the first. Its weights
+    # for time then stay zero, which lets both be saved with the first one's shape.
+    second = dgrnn.learn(cohort, replace(setup, seed=setup.seed + 1), time=cohort.unit == "days")
+    return Ensemble([first, second], additive.learn(cohort, setup, first.vocabulary))

@@ -7,7 +7,10 @@ from sklearn.metrics import roc_auc_score
 from forecue.models.risk import dgrnn
 from forecue.models.risk.interface import Setup
 from forecue.models.risk.learners import Fits
+from forecue.models.risk.model import RiskModel
 from forecue.models.risk.training import held_out
+from forecue.records.histories import Triple
+from forecue.replay.risk.training import train
 from tests.models.risk.samples import marked
 
 
@@ -24,6 +27,16 @@ def test_it_learns_the_code_that_marks_a_case_and_credits_that_code(name):
         case = tested.histories[0]
         credited = model.explain([case])[0].by_code(case)
         assert max(credited, key=credited.get) == "ICD10:I42.0"
+
+
+def test_a_model_reads_back_from_its_file_with_the_same_scores(tmp_path):
+    cohort, path = marked(80, 0), tmp_path / "risk.safetensors"
+    trained = train(cohort, "ensemble", Setup([Triple("ICD10:I42.0", "causes", "X:strain")]))
+    trained.save(path)
+    read = RiskModel.load(path)
+    assert read.digest == trained.digest
+    scores = trained.ensemble.logits(cohort.histories)
+    assert read.ensemble.logits(cohort.histories) == pytest.approx(scores, abs=1e-5)
 
 
 def test_a_seed_gives_one_model():
