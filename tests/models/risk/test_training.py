@@ -8,6 +8,7 @@ from forecue.models.risk import dgrnn
 from forecue.models.risk.interface import Setup
 from forecue.models.risk.learners import Fits
 from forecue.models.risk.model import RiskModel
+from forecue.models.risk.reasons import reasons
 from forecue.models.risk.training import held_out
 from forecue.records.histories import Triple
 from forecue.replay.risk.training import train
@@ -20,13 +21,12 @@ def short_epochs(monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["ensemble", "dg-rnn-nk", "dg-rnn-np"])
-def test_it_learns_the_code_that_marks_a_case_and_credits_that_code(name):
+def test_it_learns_the_code_that_marks_a_case_and_gives_it_as_the_reason(name):
     model, tested = Fits(marked(80, 0), Setup())[name], marked(24, 1)
     assert roc_auc_score(tested.labels, model.logits(tested.histories)) > 0.95
-    if name != "dg-rnn-np":  # which credits the last event with everything
-        case = tested.histories[0]
-        credited = model.explain([case])[0].by_code(case)
-        assert max(credited, key=credited.get) == "ICD10:I42.0"
+    case = tested.histories[0]
+    [drivers] = reasons(model, [(case, model.explain([case])[0], {c: c for c in case.codes})])
+    assert drivers[0].code == "ICD10:I42.0"
 
 
 def test_a_model_reads_back_from_its_file_with_the_same_scores(tmp_path):
