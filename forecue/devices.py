@@ -1,5 +1,8 @@
 """Chooses what torch computes on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from forecue.errors import ForecueError
 
 
@@ -15,3 +18,16 @@ def torch_device(choice: str) -> str:
             "or use `--device auto` or FORECUE_DEVICE=auto."
         )
     return "cpu"
+
+
+@contextmanager
+def torch_threads(count: int | None) -> Iterator[None]:
+    """Compute on this many threads for a while. ``None`` leaves their number as it is."""
+    import torch
+
+    before = torch.get_num_threads()
+    torch.set_num_threads(count or before)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

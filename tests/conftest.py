@@ -1,10 +1,14 @@
 import os
+import signal
 
 import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A shell starts a background job with Ctrl-C ignored, and several tests press it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

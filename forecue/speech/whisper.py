@@ -3,14 +3,13 @@
 import math
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import torch
 
-from forecue.devices import torch_device
+from forecue.devices import torch_device, torch_threads
 from forecue.errors import ForecueError
 from forecue.settings import Device
 from forecue.speech.guards import letters, reconcile, without_loops
@@ -42,7 +41,7 @@ class WhisperRecognizer:
         self._widely = partial(_computing, threads or min(8, cores))
         place, precision = _hardware(device)
         try:
-            with _computing(self._threads):
+            with torch_threads(self._threads), torch.inference_mode():
                 self._network = WhisperNetwork(folder, place, precision)
                 self._decoder = GreedyDecoder(folder, self._network, self._widely)
                 self._decoder.decode(self._network.listen(silence(RATE), 1), [], most_tokens=1)
@@ -70,7 +69,7 @@ class WhisperRecognizer:
         window_s = min(max(_SHORTEST_WINDOW_S, math.ceil(2 * seconds)), _LONGEST_WINDOW_S)
         most_tokens = 12 + math.ceil(6 * seconds)
         levelled = samples * (_PEAK / abs(samples).max())
-        with _computing(self._threads):
+        with torch_threads(self._threads), torch.inference_mode():
             # A reading that never ends is a loop, which the full window usually cures.
             for each_window_s in (window_s, _LONGEST_WINDOW_S):
                 with self._widely():
@@ -108,14 +107,3 @@ def _hardware(device: Device) -> tuple[torch.device, torch.dtype]:
     # bfloat16 is several times faster where the CPU has instructions for it, and slower elsewhere.
     native = torch.cpu.get_capabilities().get("avx512_bf16", False)
     return torch.device("cpu"), torch.bfloat16 if native else torch.float32
-
-
-@contextmanager
-def _computing(threads: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    try:
-        with torch.inference_mode():
-            yield
-    finally:
-        torch.set_num_threads(before)

@@ -67,7 +67,7 @@ def test_an_upload_that_fails_says_why_and_keeps_the_form(served, page):
     expect(page.get_by_role("alert")).to_contain_text("day 1.csv: the file holds 2 sessions")
     expect(page.get_by_role("alert")).to_contain_text("Pick one with “Session”")
     press(page, "Close")
-    page.get_by_text("More options").click()
+    page.get_by_text("More options", exact=True).click()
     page.get_by_label("Session", exact=True).fill("a")
     press(page, "Upload and debrief")
     page.wait_for_url("**/sessions/*")

@@ -1,7 +1,6 @@
 """Training an anticipator: graph, node2vec, link prediction, fine-tuning, calibration."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -9,7 +8,7 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from forecue.devices import torch_device
+from forecue.devices import torch_device, torch_threads
 from forecue.errors import ForecueError
 from forecue.models.anticipator import node2vec
 from forecue.models.anticipator.calibration import caution, fit_powers
@@ -61,7 +60,8 @@ def train(
         origin=origin,
         parent=start_from.digest if start_from else None,
     )
-    with _threads_for(settings):
+    # A small network is faster on one thread, and then the number of cores changes nothing.
+    with threadpool_limits(1, user_api="blas"), torch_threads(1 if settings.small else None):
         predictor = _link_predictor(corpus, settings, torch.device(torch_device(device)), rng)
         parts = split(_groups(traces, len(corpus.runs)), rng)
         shown = examples(corpus, labels, parts, settings, rng)
@@ -83,18 +83,6 @@ def train(
         weights = {"links": links, **tuning.best}
         arrays = {name: weight.half().cpu().numpy() for name, weight in weights.items()}
         return Anticipator(manifest, {**arrays, **corpus.packed(), "powers": powers})
-
-
-@contextmanager
-def _threads_for(settings: AnticipatorSettings) -> Iterator[None]:
-    """Train a small network on one thread: it is faster, and the core count changes nothing."""
-    threads = torch.get_num_threads()
-    with threadpool_limits(1, user_api="blas"):
-        torch.set_num_threads(1 if settings.small else threads)
-        try:
-            yield
-        finally:
-            torch.set_num_threads(threads)
 
 
 def _corpus(

@@ -44,6 +44,7 @@ class Additive:
 
 def learn(cohort: Cohort, setup: Setup, vocabulary: Vocabulary) -> Additive:
     from scipy.sparse import csr_matrix
+    from threadpoolctl import threadpool_limits
 
     from forecue.models.risk.baselines.counts import tuned_regression
 
@@ -55,7 +56,8 @@ def learn(cohort: Cohort, setup: Setup, vocabulary: Vocabulary) -> Additive:
     table = csr_matrix(cells, shape=(len(cohort), 2 * (len(vocabulary.entities) + 1)))
     table.sum_duplicates()
     table.eliminate_zeros()
-    regression = tuned_regression(table, cohort, setup.seed)
+    with threadpool_limits(1):
+        regression = tuned_regression(table, cohort, setup.seed)
     return Additive(vocabulary, regression.coef_[0], float(regression.intercept_[0]), recent)
 
 

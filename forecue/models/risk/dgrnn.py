@@ -1,11 +1,13 @@
 """Training a DG-RNN on a cohort, and reading its scores and contributions."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 
+from forecue.devices import torch_threads
 from forecue.models.risk import transe
 from forecue.models.risk.batches import Batch
 from forecue.models.risk.explanation import Explanation
@@ -15,6 +17,8 @@ from forecue.models.risk.network import DGRNN
 from forecue.models.risk.training import Schedule, fit, held_out, in_batches, predict
 from forecue.models.risk.vocabulary import Vocabulary
 from forecue.records.histories import Cohort, History
+
+SHARED_FROM = 256  # dimensions
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,14 +50,17 @@ class Trained:
     network: DGRNN
 
     def logits(self, histories: Sequence[History]) -> Logits:
-        return predict(self.network, [self.vocabulary.encode(each) for each in histories])
+        with _threads(self.network.shape):
+            return predict(self.network, [self.vocabulary.encode(each) for each in histories])
 
     @torch.inference_mode()
     def explain(self, histories: Sequence[History]) -> list[Explanation]:
         encoded = [self.vocabulary.encode(each) for each in histories]
         bias, found = float(self.network.risk.bias), {}
         for rows, batch in in_batches(self.network, encoded):
-            for row, terms in zip(rows, self._terms(batch).double().cpu().numpy(), strict=True):
+            with _threads(self.network.shape):
+                of_batch = self._terms(batch).double().cpu().numpy()
+            for row, terms in zip(rows, of_batch, strict=True):
                 places = encoded[row].places.tolist()
                 found[row] = Explanation.of(histories[row], places, bias, terms[:, : len(places)])
         return [found[row] for row in range(len(histories))]
@@ -79,11 +86,16 @@ def learn(cohort: Cohort, setup: Setup, **ablated: bool) -> Trained:
     vocabulary = Vocabulary.of(cohort.histories, setup.graph, recipe.least, width)
     encoded = [vocabulary.encode(history) for history in cohort.histories]
     schedule = recipe.schedule if cohort.unit == "days" else replace(recipe.schedule, jitter=0)
-    with torch.random.fork_rng():
+    with _threads(recipe.shape), torch.random.fork_rng():
         torch.manual_seed(setup.seed)
         network = _untrained(recipe, vocabulary, float(np.mean(cohort.labels))).to(setup.device)
         fit(network, encoded, cohort.labels, held_out(cohort, setup.seed), schedule, setup.seed)
     return Trained(vocabulary, network)
+
+
+def _threads(shape: Shape) -> AbstractContextManager[None]:
+    """Threads gain a small network nothing, and on a busy computer slow it tenfold."""
+    return torch_threads(1 if shape.dim < SHARED_FROM else None)
 
 
 def _untrained(recipe: Recipe, vocabulary: Vocabulary, cases: float) -> DGRNN:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -13,6 +14,8 @@ from forecue.replay.reports.canvas import LIGHT, SERIES, label
 from forecue.replay.reports.charts import Agreement, Bars, Chart, Course, Intervals, Lines
 
 _WIDTH = 9.4  # inches: the width of the page's text
+# A dot on the edge is drawn whole. Counted in the layout, an empty series would collapse it.
+_UNCLIPPED: dict[str, Any] = {"clip_on": False, "in_layout": False}
 _MARKERS = "o", "s", "D"  # series differ in shape too, for grey print
 
 
@@ -63,7 +66,7 @@ def _intervals(axes: Axes, chart: Intervals, rows: list[str]) -> None:
             if interval.low is not None and interval.high is not None:
                 axes.plot([interval.low, interval.high], [y, y], color=SERIES[at], lw=2, alpha=0.45)
             axes.plot(
-                interval.value, y, _MARKERS[at], color=SERIES[at], ms=5.5, label=name, clip_on=False
+                interval.value, y, _MARKERS[at], color=SERIES[at], ms=5.5, label=name, **_UNCLIPPED
             )
     for mark in chart.marks:
         axes.axvline(mark, color=LIGHT["muted"], lw=0.9, ls=(0, (4, 3)), zorder=1)
@@ -86,8 +89,8 @@ def _bars(axes: Axes, chart: Bars, rows: list[str]) -> None:
 
 def _course(axes: Axes, chart: Course) -> None:
     xs, ys = [x for x, _ in chart.points], [y for _, y in chart.points]
-    axes.step([*xs, 0], [*ys, ys[-1]], where="post", color=SERIES[0], lw=1.6, clip_on=False)
-    axes.plot(xs, ys, "o", color=SERIES[0], ms=4, clip_on=False)
+    axes.step([*xs, 0], [*ys, ys[-1]], where="post", color=SERIES[0], lw=1.6, **_UNCLIPPED)
+    axes.plot(xs, ys, "o", color=SERIES[0], ms=4, **_UNCLIPPED)
     axes.set(xlabel=chart.x, ylabel=chart.y, xlim=(max(*xs, 1) * 1.03, 0), ylim=(0, 1))
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -106,7 +109,7 @@ def _name_rows(axes: Axes, rows: list[str], axis: str) -> None:
 def _lines(axes: Axes, chart: Lines) -> None:
     for (name, points), colour, marker in zip(chart.series.items(), SERIES, _MARKERS, strict=False):
         xs, ys = [x for x, _ in points], [y for _, y in points]
-        axes.plot(xs, ys, marker=marker, color=colour, ms=4, lw=1.6, label=name, clip_on=False)
+        axes.plot(xs, ys, marker=marker, color=colour, ms=4, lw=1.6, label=name, **_UNCLIPPED)
     if chart.mark is not None:
         axes.axvline(chart.mark, color=LIGHT["muted"], lw=0.9, ls=(0, (4, 3)), zorder=1)
     axes.set(xlabel=chart.x, ylabel=chart.y, ylim=(0, 1 if chart.shares else None))

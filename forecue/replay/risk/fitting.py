@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import torch
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
+from forecue.devices import torch_threads
 from forecue.errors import ForecueError
 from forecue.models.risk.dgrnn import Trained
 from forecue.models.risk.interface import Logits, Setup
@@ -50,18 +50,14 @@ def scored_folds(cohort: Cohort, folds: Sequence[int], plan: Plan) -> Iterator[S
 def _score(cohort: Cohort, fold: int, plan: Plan) -> Scored:
     fits = Fits(training_part(cohort, fold, plan.share, plan.setup.seed), plan.setup)
     tested = [member for member in cohort.members if member.fold == fold]
-    logits, cpu_s, threads = {}, {}, torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with threadpool_limits(1):
-            for name in reversed(plan.models):  # a blend is listed before its parts
-                start = time.process_time()
-                logits[name] = fits[name].logits([member.history for member in tested])
-                cpu_s[name] = time.process_time() - start
-                if not np.isfinite(logits[name]).all():
-                    raise ForecueError(f"{name} diverged on fold {fold}. Try another --seed.")
-            model = fits.get(PAPERS)
-            rates = patient_rates(model, tested) if isinstance(model, Trained) else []
-    finally:
-        torch.set_num_threads(threads)
+    logits, cpu_s = {}, {}
+    with torch_threads(1), threadpool_limits(1):
+        for name in reversed(plan.models):  # a blend is listed before its parts
+            start = time.process_time()
+            logits[name] = fits[name].logits([member.history for member in tested])
+            cpu_s[name] = time.process_time() - start
+            if not np.isfinite(logits[name]).all():
+                raise ForecueError(f"{name} diverged on fold {fold}. Try another --seed.")
+        model = fits.get(PAPERS)
+        rates = patient_rates(model, tested) if isinstance(model, Trained) else []
     return Scored(fold, logits, cpu_s, rates)
