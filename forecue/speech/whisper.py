@@ -38,7 +38,7 @@ class WhisperRecognizer:
         # use every core, and the rest leave half free.
         cores = _usable_cores()
         self._threads = threads or min(8, max(1, cores // 2))
-        self._widely = partial(_computing, threads or min(8, cores))
+        self._widely = partial(torch_threads, threads or min(8, cores))
         place, precision = _hardware(device)
         try:
             with torch_threads(self._threads), torch.inference_mode():
