@@ -183,8 +183,7 @@ class CohortOptions:
         from forecue.records.timelines import timelines
 
         # Index dates can only cut a record that goes by date.
-        indexed = self._given and any(each.index for each in self._given.enrolled)
-        if self.by_visit and indexed:
+        if self.by_visit and self._indexed:
             raise ForecueError("--by-visit would ignore the cohort's index dates. Leave it out.")
         people, events, notes = self._from_file(self.events) if self.events else self._imported()
         if self._given:  # others, from another source, must not decide between days and visits
@@ -192,12 +191,18 @@ class CohortOptions:
             events = [event for event in events if event.patient in listed]
         return people, timelines(events, by_visit=self.by_visit), notes
 
+    @property
+    def _indexed(self) -> bool:
+        return bool(self._given and any(each.index for each in self._given.enrolled))
+
     def _from_file(self, path: Path) -> "_Read":
         from forecue.formats.health import RecordOptions, read_records
 
         options = RecordOptions(None, self.code_system, self.date_order, sheet=self.sheet)
         records = read_records(path, options)
         people, events = records.collected()
+        if self._indexed:  # east of Greenwich, the index day's morning is the day before in UTC
+            events = records.at_local_time(events)
         skipped = [f"Rows skipped, {count:,}: {why}." for why, count in records.skipped.items()]
         return people, events, [*skipped, *records.notes]
 

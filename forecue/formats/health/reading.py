@@ -71,6 +71,7 @@ class Reading:
         self.skipped: Counter[str] = Counter()
         self.first_skipped: dict[str, str] = {}  # the file and line, for each reason
         self.assumed: Counter[str] = Counter()
+        self.furthest_east = timedelta(0)  # the largest offset from UTC among the times read
         self._zone = find_zone(options.time_zone) or UTC
         self._merged: dict[str, str] = {}
         # Ids and times repeat from row to row.
@@ -129,6 +130,7 @@ class Reading:
         # A date alone stays that day. East of UTC its midnight would fall on the day before.
         has_clock = digits[4] if digits else ":" in written
         aware = moment if moment.tzinfo else moment.replace(tzinfo=self._zone if has_clock else UTC)
+        self.furthest_east = max(self.furthest_east, aware.utcoffset() or timedelta(0))
         return aware.astimezone(UTC).replace(microsecond=0)
 
     def first_time(self, *written: str) -> datetime | None:

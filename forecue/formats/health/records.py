@@ -4,7 +4,7 @@ import gzip
 import os
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -83,6 +83,11 @@ class Records:
                     raise FileError(self._path, cause)
                 people[entry.patient] = entry.over(earlier)
         return list(people.values()), list(events.values())
+
+    def at_local_time(self, events: Iterable[HealthEvent]) -> list[HealthEvent]:
+        """Move events read here so that none falls on an earlier day than the source gave it."""
+        east = self._reading.furthest_east
+        return [e._replace(time=e.time + east) if east and e.time else e for e in events]
 
     @property
     def notes(self) -> list[str]:
