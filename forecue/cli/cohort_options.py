@@ -203,8 +203,7 @@ class CohortOptions:
         people, events = records.collected()
         if self._indexed:  # east of Greenwich, the index day's morning is the day before in UTC
             events = records.at_local_time(events)
-        skipped = [f"Rows skipped, {count:,}: {why}." for why, count in records.skipped.items()]
-        return people, events, [*skipped, *records.notes]
+        return people, events, [*records.skip_notes, *records.notes]
 
     def _imported(self) -> "_Read":
         from forecue.cli.wiring import open_log

@@ -111,7 +111,7 @@ def _from_file(path: Path, reading: RecordFileOptions, named: Sequence[str]) -> 
     found: Records = {person.patient: [] for person in people}
     for event in events:
         found.setdefault(event.patient, []).append(event)
-    for note in (*read.notes, *(f"Rows skipped, {n:,}: {why}." for why, n in read.skipped.items())):
+    for note in (*read.notes, *read.skip_notes):
         tell(note)
     if missing := [id_ for id_ in named if id_ not in found]:
         raise ForecueError(f"{path} has no patient {missing[0]!r}.")

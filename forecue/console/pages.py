@@ -2,12 +2,13 @@
 
 from urllib.parse import quote, unquote, urlsplit
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import PackageLoader
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
 from forecue.records.events import Person
 from forecue.replay.debrief.wording import clock, when
+from forecue.replay.templating import html_templates
 
 _NOTICE = "forecue_notice"
 _LONGEST_NOTICE = 3500  # a cookie holds 4 kB
@@ -24,13 +25,7 @@ def described(person: Person) -> str:
     return ", ".join(filter(None, [person.sex, born]))
 
 
-templates = Environment(
-    loader=PackageLoader("forecue.console"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+templates = html_templates(PackageLoader("forecue.console"))
 templates.filters |= {"clock": clock, "when": when, "segment": segment, "described": described}
 
 

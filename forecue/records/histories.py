@@ -2,9 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from math import ceil
 from typing import Literal, NamedTuple, Self
 
 TimeUnit = Literal["days", "visits"]
+
+
+def least_before(hold_off: float) -> int:
+    """Return how near its index a history may reach. The index day or visit is never in it."""
+    return max(ceil(hold_off), 1)
 
 
 class Triple(NamedTuple):

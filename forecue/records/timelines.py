@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from math import ceil
 
 from forecue.records.events import HealthEvent
-from forecue.records.histories import History, TimeUnit
+from forecue.records.histories import History, TimeUnit, least_before
 
 SAME_VISIT_DAYS = 14
 
@@ -20,8 +19,8 @@ class Timeline:
     unplaced: tuple[HealthEvent, ...] = ()  # these could be from after any cut-off
 
     def known(self, index: int, hold_off: float) -> int:
-        """Count the events that a model may see. The index day or visit is never among them."""
-        return bisect_right(self.at, index - max(ceil(hold_off), 1))
+        """Count the events that a model may see."""
+        return bisect_right(self.at, index - least_before(hold_off))
 
     def visits(self, events: int) -> int:
         """Count the days or visits of the first so many events."""

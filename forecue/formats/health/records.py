@@ -90,6 +90,10 @@ class Records:
         return [e._replace(time=e.time + east) if east and e.time else e for e in events]
 
     @property
+    def skip_notes(self) -> list[str]:
+        return [f"Rows skipped, {count:,}: {why}." for why, count in self.skipped.items()]
+
+    @property
     def notes(self) -> list[str]:
         """What was assumed and what was not read, once the entries are."""
         notes = [

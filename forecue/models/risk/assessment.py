@@ -106,17 +106,16 @@ def _read(
 def _unknown(model: RiskModel, events: Sequence[HealthEvent], history: History) -> str | None:
     """A model of diagnoses was never meant to read drugs or tests, so those do not count."""
     words = model.ensemble.vocabulary
-    systems = {system_of(code) for code in words.codes}
     expected = {
         event.code
         for event in events
-        if event.kind not in ("drug", "lab", "procedure") or system_of(event.code) in systems
+        if event.kind not in ("drug", "lab", "procedure") or system_of(event.code) in words.systems
     }
     known = {code for code in set(history.codes) if words.entry(code).known}
     codes = expected | known or set(history.codes)
     if known and len(known) >= LEAST_KNOWN * len(codes):
         return None
-    trained_on = ", ".join(sorted(filter(None, systems))) or "other"
+    trained_on = ", ".join(sorted(filter(None, words.systems))) or "other"
     return (
         f"The model knows only {len(known)} of the record's {len(codes)} codes. "
         f"It was trained on {trained_on} codes."

@@ -1,12 +1,10 @@
 """What a risk model's file says about it. Reading this needs no torch."""
 
-from math import ceil
-
 from pydantic import Field
 
 from forecue.models.files import ModelFiles
 from forecue.procedure.values import Name, Value
-from forecue.records.histories import TimeUnit
+from forecue.records.histories import TimeUnit, least_before
 
 FORMAT = 1  # raise it with any change to the manifest or the arrays
 
@@ -54,7 +52,7 @@ class Manifest(Value):
     @property
     def lead(self) -> int:
         """How far before its index a history ends, at the least."""
-        return max(ceil(self.hold_off), 1)
+        return least_before(self.hold_off)
 
 
 FILES = ModelFiles("risk", "a risk model", Manifest, FORMAT)

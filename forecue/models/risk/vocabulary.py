@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecue.models.risk.graph import Graph
+from forecue.records.codes import system_of
 from forecue.records.histories import History, Triple
 from forecue.records.icd import counterparts, prefixes
 
@@ -57,6 +58,7 @@ class Vocabulary:
         self.codes, self.nodes, self.relations = codes, nodes, relations
         self.graph, self.width = graph, width
         self.entities = {name: row for row, name in enumerate(dict.fromkeys([*codes, *nodes]), 1)}
+        self.systems = frozenset(map(system_of, codes))
         self._codes, self._nodes = frozenset(codes), frozenset(nodes)
         self._relations = {name: row for row, name in enumerate(relations, 1)}
         self._entries: dict[str, Entry] = {}

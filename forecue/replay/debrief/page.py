@@ -1,6 +1,6 @@
 """The debrief as HTML. The console's page and the exported file share its templates."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import PackageLoader
 from jinja2.environment import TemplateModule
 from markupsafe import Markup
 
@@ -11,14 +11,9 @@ from forecue.replay.debrief.risk import UNSCORED, why_unscored
 from forecue.replay.debrief.timeline import leads, timeline, withheld
 from forecue.replay.reports.agreement import icc_cell
 from forecue.replay.reports.document import counted
+from forecue.replay.templating import html_templates
 
-templates = Environment(
-    loader=PackageLoader("forecue.replay.debrief"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+templates = html_templates(PackageLoader("forecue.replay.debrief"))
 templates.filters |= {
     "capital": wording.capital,
     "clock": wording.clock,

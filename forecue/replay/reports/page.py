@@ -3,19 +3,16 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
-
 from forecue.formats.exports import writing
 from forecue.replay.reports.canvas import DARK, LIGHT
 from forecue.replay.reports.document import Report
+from forecue.replay.templating import html_templates
 
 _TEMPLATE = Path(__file__).with_name("report.html.j2")
 
 
 def write_report(report: Report, path: Path) -> None:
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
+    environment = html_templates()
     template = environment.from_string(_TEMPLATE.read_text(encoding="utf-8"))
     page = template.render(report=report, light=LIGHT, dark=DARK, version=version("forecue"))
     with writing(path) as file:
