@@ -16,7 +16,7 @@ from functools import partial
 
 from forecue.models.anticipator.training import train
 from forecue.procedure.traces import Step, Trace
-from forecue.replay.anticipation import evaluate_anticipation
+from forecue.replay.next_step.evaluation import evaluate_anticipation
 from forecue.settings import Device
 
 

@@ -16,12 +16,12 @@ import httpx
 import numpy as np
 
 from benchmarks.engine import seconds
-from forecue.agents.engine import Submission
-from forecue.agents.opening import open_engine
 from forecue.cli.demo import DEMO
+from forecue.debrief.results import catch_up
+from forecue.engine.engine import Submission
+from forecue.engine.opening import open_engine
 from forecue.formats.recordings import read_recording
 from forecue.procedure.events import ActionReported, SessionEnded
-from forecue.replay.results import catch_up
 from forecue.settings import Settings
 from forecue.store.listings import Search
 from tests.console.browsing import chromium

@@ -7,15 +7,15 @@ import tempfile
 from datetime import timedelta
 
 from benchmarks.store import FIRST, report
+from forecue.debrief.results import rebuild
+from forecue.engine.in_memory import run
 from forecue.formats.columns import Columns
 from forecue.formats.recordings import read_recording
 from forecue.procedure.events import Attendance, Mark, SessionEnded, SessionGraded, StartRequested
-from forecue.replay.results import rebuild
-from forecue.replay.runs import run
 from forecue.store.rows import Head, Record
 from tests.console.browsing import chromium, serve
+from tests.debrief.cases import VF, played
 from tests.needs import ROOT
-from tests.replay.debrief.cases import VF, played
 
 COURSES = {
     "cardiac-arrest": VF,

@@ -9,11 +9,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from forecue.agents.engine import Engine, Submission
+from forecue.engine.engine import Engine, Submission
 from forecue.formats.recordings import read_recording
 from forecue.models.anticipator.packs import PackModels
+from forecue.packs.loading import load_bundled
 from forecue.procedure.events import AdvisoryIssued, StartRequested
-from forecue.procedure.packs import load_bundled
 from forecue.replay.sessions import replay
 from forecue.store.log import EventLog
 

@@ -11,8 +11,8 @@ from benchmarks.kafka_centre import open_centre
 from forecue.procedure.events import SessionEnded
 from forecue.store.log import EventLog
 from forecue.streams import Publisher
-from tests.agents.recordings import recordings
 from tests.agents.workers import until
+from tests.engine.recordings import recordings
 
 UTTERANCES = 5
 STEP = 1000

@@ -10,8 +10,8 @@ import sys
 from typing import Any
 
 from forecue.agents.deliveries import Delivery
-from forecue.agents.engine import Engine
 from forecue.agents.intake import Intake
+from forecue.engine.engine import Engine
 from forecue.models.anticipator.packs import PackModels
 from forecue.settings import Settings
 from forecue.store.log import EventLog

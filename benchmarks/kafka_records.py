@@ -12,8 +12,8 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 
 from benchmarks.kafka_centre import Centre, open_centre
+from forecue.packs.loading import load_bundled
 from forecue.procedure.events import MicrophoneChanged, StartRequested
-from forecue.procedure.packs import load_bundled
 from forecue.records.events import HealthEvent
 from forecue.settings import Settings
 from forecue.store import patients

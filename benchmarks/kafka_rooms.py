@@ -17,8 +17,8 @@ import numpy as np
 from benchmarks.kafka_centre import Centre, Measured, open_centre
 from forecue.procedure.events import AdvisoryIssued, Input, MicrophoneChanged
 from forecue.streams import Cluster, Output, Publisher, Subscriber
-from tests.agents.recordings import recordings
 from tests.agents.workers import until
+from tests.engine.recordings import recordings
 
 PERIOD_S = 2
 TURNS = 30

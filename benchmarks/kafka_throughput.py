@@ -20,10 +20,10 @@ import platformdirs
 from kafka import KafkaConsumer, TopicPartition
 
 from benchmarks.kafka_centre import WORKER, Centre, Measured, open_centre
-from forecue.agents.session import Announced
+from forecue.engine.session import Announced
 from forecue.store.log import EventLog
 from forecue.streams import Cluster, Publisher
-from tests.agents.recordings import Recording, comparable, recordings
+from tests.engine.recordings import Recording, comparable, recordings
 
 QUIX = "quixstreams==3.28.1"
 PEER = sys.executable, "-m", "benchmarks.kafka_peers"

@@ -16,15 +16,15 @@ from sklearn.svm import LinearSVC
 
 from forecue.cli.options import FileOptions, SpeechOptions
 from forecue.cli.wiring import read_inputs
+from forecue.engine.in_memory import run
 from forecue.formats.logs import read_traces
 from forecue.formats.utterances import read_labelled_utterances
 from forecue.models.anticipator.packs import PackModels
+from forecue.packs.loading import load_bundled, vocabulary
 from forecue.procedure.events import Mention, StartRequested
-from forecue.procedure.packs import load_bundled, vocabulary
 from forecue.procedure.summary import summarise
 from forecue.procedure.traces import Step
-from forecue.replay import recognition
-from forecue.replay.runs import run
+from forecue.replay.recognition import scores as recognition
 from tests.needs import ROOT
 from tests.scripts import Judgement, scripts
 

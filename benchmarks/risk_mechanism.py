@@ -11,9 +11,9 @@ import sys
 from forecue.models.risk.interface import Setup
 from forecue.models.risk.learners import LINEAR, PAPERS
 from forecue.records.planted import AGREEMENT, Effect, planted_cohort
-from forecue.replay.reports.document import estimate
-from forecue.replay.risk.evaluation import Evaluation, evaluate
-from forecue.replay.risk.fitting import Plan
+from forecue.reports.document import estimate
+from forecue.training.risk.evaluation import Evaluation, evaluate
+from forecue.training.risk.fitting import Plan
 
 WITHOUT: dict[Effect, str] = {"timing": "dg-rnn-nt", "graph": "dg-rnn-nk"}
 LEAST_GAIN = 0.1

@@ -9,6 +9,8 @@ import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from forecue.packs.loading import load_bundled
+from forecue.privacy import erasure as privacy
 from forecue.procedure.events import (
     Attendance,
     Options,
@@ -16,8 +18,6 @@ from forecue.procedure.events import (
     SessionStarted,
     SpeechHeard,
 )
-from forecue.procedure.packs import load_bundled
-from forecue.replay import privacy
 from forecue.settings import Settings
 from forecue.store.listings import Search
 from forecue.store.log import EventLog

@@ -10,14 +10,15 @@ from random import Random
 
 from benchmarks.anticipator import sessions
 from benchmarks.engine import GAP_S, SCRIPTS
-from forecue.agents.opening import open_engine
-from forecue.formats.exports import write_table, write_traces
+from forecue.engine.opening import open_engine
+from forecue.formats.exports import write_traces
 from forecue.formats.recordings import read_recording
+from forecue.packs.loading import load_bundled
 from forecue.procedure.events import Attendance, StartRequested
-from forecue.procedure.packs import load_bundled
 from forecue.records.synthetic import synthetic_patients
 from forecue.replay.sessions import replay
 from forecue.settings import Settings
+from forecue.tables.writing import write_table
 
 DATA = Path(__file__).parent / "data"
 ARRESTS = [read_recording(path) for path in SCRIPTS if path.stem.startswith(("arr", "brady"))]

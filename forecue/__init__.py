@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from forecue.api.sessions import read_session as read_session
     from forecue.api.sessions import replay_file as replay_file
     from forecue.errors import ForecueError as ForecueError
+    from forecue.packs.loading import load_scenario as load_scenario
 else:
     _NAMES = {
         "api.evaluation": ("evaluate_anticipation", "evaluate_icc", "evaluate_risk"),
@@ -29,6 +30,7 @@ else:
             "replay_file",
         ),
         "errors": ("ForecueError",),
+        "packs.loading": ("load_scenario",),
     }
     __all__ = [name for names in _NAMES.values() for name in names]
 

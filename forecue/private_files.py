@@ -1,12 +1,16 @@
 """Files and folders for their owner alone, whatever the umask: they hold voices and records."""
 
+import gzip
 import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from forecue.errors import FileError
+
+Target = Path | str | TextIO
 
 
 def private_folder(folder: Path) -> Path:
@@ -42,3 +46,17 @@ def whole_file(target: Path | str) -> Iterator[Path]:
     except OSError as error:
         cause = f"the file cannot be written ({error.strerror or error})."
         raise FileError(target, f"{cause} Choose another place for it.") from None
+
+
+@contextmanager
+def writing(target: Target) -> Iterator[TextIO]:
+    """Yield a stream for text. A path is written whole or not at all, for its owner alone."""
+    if not isinstance(target, Path | str):
+        yield target
+        return
+    opener = gzip.open if Path(target).suffix.lower() == ".gz" else open
+    with (
+        whole_file(target) as draft,
+        opener(draft, "wt", encoding="utf-8", errors="replace", newline="") as stream,
+    ):
+        yield stream

@@ -18,10 +18,11 @@ from typing import get_args
 from unittest.mock import patch
 
 from forecue.agents.deliveries import Delivery
-from forecue.agents.engine import Engine, Submission
 from forecue.agents.intake import Intake
-from forecue.agents.opening import Choices, open_engine
-from forecue.formats.library import open_scenario
+from forecue.debrief import results
+from forecue.debrief.grading import Sheet, sign
+from forecue.engine.engine import Engine, Submission
+from forecue.engine.opening import Choices, open_engine
 from forecue.models.anticipator import manifest as anticipator_manifest
 from forecue.models.anticipator import training as anticipator_training
 from forecue.models.anticipator.model import Anticipator
@@ -29,20 +30,20 @@ from forecue.models.anticipator.packs import PackModels
 from forecue.models.risk import dgrnn
 from forecue.models.risk import manifest as risk_manifest
 from forecue.models.risk.interface import Setup
+from forecue.packs.library import open_scenario
+from forecue.packs.loading import CONTENT
+from forecue.privacy import erasure as privacy
 from forecue.procedure import events
 from forecue.procedure.decisions import ENGINE_VERSION
-from forecue.procedure.packs import CONTENT
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.traces import Step, Trace
 from forecue.records.events import HealthEvent, Merge, Person
 from forecue.records.synthetic import synthetic_cohort, synthetic_patients
-from forecue.replay import privacy, results
-from forecue.replay.debrief.grading import Sheet, sign
-from forecue.replay.risk import training as risk_training
 from forecue.settings import Settings
 from forecue.store import patients
 from forecue.store.listings import Search
 from forecue.streams.inputs import VERSION as WIRE_VERSION
+from forecue.training.risk import training as risk_training
 from tests.released import reading
 
 ARREST = (

@@ -4,6 +4,8 @@ import signal
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["tests.files"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

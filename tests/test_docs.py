@@ -12,7 +12,7 @@ from typer.main import get_command
 from benchmarks import wide_jobs
 from forecue.cli.app import app
 from forecue.cli.demo import DEMO
-from forecue.formats.exports import write_table
+from forecue.tables.writing import write_table
 from tests import manual
 from tests.cli.commands import forecue
 from tests.needs import ROOT

@@ -1,1 +1,1 @@
-"""The session engine, and the workers that feed it."""
+"""The Faust agents, which feed the engine from Kafka."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from forecue.agents.session import Announced, Session
+from forecue.engine.session import Announced, Session
 from forecue.procedure.events import ActionRecorded, ChartRead, SessionEnded, SessionStarted
 from forecue.store.rows import Record
 from forecue.streams.outputs import Output, Published, SessionOpened

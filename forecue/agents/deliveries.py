@@ -6,8 +6,8 @@ import traceback
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from forecue.agents.charts import UnknownPatientError
-from forecue.agents.session import SessionFullError
+from forecue.engine.charts import UnknownPatientError
+from forecue.engine.session import SessionFullError
 from forecue.errors import ForecueError
 from forecue.streams.inputs import Code, RefusedError
 from forecue.streams.outputs import Rejected

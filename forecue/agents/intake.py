@@ -10,11 +10,11 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from forecue.agents.announcements import announce
-from forecue.agents.charts import UnknownPatientError
 from forecue.agents.deliveries import Delivery, Rejections, explanation
-from forecue.agents.engine import Draft, Engine, Submission
-from forecue.agents.fitting import ModelPendingError
-from forecue.agents.session import Session
+from forecue.engine.charts import UnknownPatientError
+from forecue.engine.engine import Draft, Engine, Submission
+from forecue.engine.fitting import ModelPendingError
+from forecue.engine.session import Session
 from forecue.procedure.decisions import decide
 from forecue.procedure.events import (
     ClockTicked,
@@ -27,7 +27,7 @@ from forecue.procedure.values import MAX_SESSION_S
 from forecue.store import live_rooms, outbox
 from forecue.store.database import ConflictError, DatabaseError
 from forecue.store.live_rooms import Room
-from forecue.store.outbox import Letter
+from forecue.store.outbox import OutboxMessage
 from forecue.store.tombstones import ErasedError, erased_sessions
 from forecue.streams.inputs import Received, RefusedError, decode
 from forecue.streams.outputs import Output
@@ -54,7 +54,7 @@ class Outcome:
     abandoned: list[str] = field(default_factory=list)
 
     def write(self, connection: sa.Connection) -> None:
-        letters = (Letter(lane, o.session, o.model_dump_json()) for lane, o in self.outputs)
+        letters = (OutboxMessage(lane, o.session, o.model_dump_json()) for lane, o in self.outputs)
         outbox.add(connection, letters)
         live_rooms.add(connection, self.rooms)
         ended = [o.session for _, o in self.outputs if isinstance(o.event, SessionEnded)]

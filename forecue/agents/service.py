@@ -14,16 +14,16 @@ from pydantic import Field
 
 from forecue.agents.application import create_app
 from forecue.agents.consumer import Consumer
-from forecue.agents.engine import Engine
 from forecue.agents.metrics import Metrics, serve
 from forecue.agents.record_keeper import RecordKeeper
 from forecue.agents.worker import Worker
+from forecue.engine.engine import Engine
 from forecue.errors import ForecueError
-from forecue.procedure.packs import bundled, load_bundled
-from forecue.procedure.recognition.interpreter import interpreter_for
+from forecue.packs.loading import bundled, load_bundled
 from forecue.procedure.values import Guideline
 from forecue.settings import Environment
 from forecue.streams.cluster import Cluster
+from forecue.understanding.interpreter import interpreter_for
 
 STOP_S = 4  # for the group in hand, then again for leaving: within the 10 s that Docker allows
 

@@ -9,11 +9,11 @@ from functools import partial
 from faust.types import AppT
 
 from forecue.agents.deliveries import Delivery
-from forecue.agents.engine import Engine
 from forecue.agents.inbox import FRESH_S, Inbox
 from forecue.agents.intake import Intake, Outcome
 from forecue.agents.metrics import Metrics
 from forecue.agents.reader import Reader
+from forecue.engine.engine import Engine
 from forecue.store import outbox
 from forecue.streams.cluster import Cluster
 from forecue.streams.outputs import Output, mark_stale

@@ -8,15 +8,15 @@ from forecue.formats.columns import DEFAULT_COLUMNS, Columns
 from forecue.settings import Settings
 
 if TYPE_CHECKING:
-    from forecue.replay.anticipation import Anticipation
-    from forecue.replay.icc import Icc
-    from forecue.replay.risk.evaluation import Evaluation
+    from forecue.replay.next_step.evaluation import Anticipation
+    from forecue.stats.icc import Icc
+    from forecue.training.risk.evaluation import Evaluation
 
 
 def evaluate_icc(ratings: Path | str | Sequence[Sequence[float]]) -> dict[str, "Icc"]:
     """Return the six intraclass correlations of a file or a table, with a row per subject."""
     from forecue.formats.ratings import read_ratings
-    from forecue.replay.icc import icc
+    from forecue.stats.icc import icc
 
     return icc(read_ratings(Path(ratings)) if isinstance(ratings, Path | str) else ratings)
 
@@ -30,7 +30,7 @@ def evaluate_anticipation(
 ) -> "Anticipation":
     """Cross-validate next-step prediction on a log of many sessions: these models, or the usual."""
     from forecue.formats.logs import read_traces
-    from forecue.replay import anticipation
+    from forecue.replay.next_step import evaluation as anticipation
 
     traces, device = read_traces(file, columns), Settings().device
     return anticipation.evaluate_anticipation(traces, models=models, seed=seed, device=device)
@@ -49,8 +49,8 @@ def evaluate_risk(
     from forecue.devices import torch_device
     from forecue.models.risk.interface import Setup
     from forecue.models.risk.learners import DEFAULT, LINEAR, PAPERS, model_names
-    from forecue.replay.risk.evaluation import evaluate
-    from forecue.replay.risk.fitting import Plan
+    from forecue.training.risk.evaluation import evaluate
+    from forecue.training.risk.fitting import Plan
 
     names = model_names(models or (DEFAULT, PAPERS, LINEAR))
     files = CohortOptions(

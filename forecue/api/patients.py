@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from forecue.agents.scoring import score_stored
 from forecue.cli.wiring import open_log
+from forecue.engine.scoring import score_stored
 from forecue.models.risk.scoring import RiskModels
 from forecue.procedure.charts import Risk
 from forecue.settings import Settings

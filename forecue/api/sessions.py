@@ -9,11 +9,12 @@ from typing import get_args
 
 from pydantic import ValidationError
 
-from forecue.agents import opening
-from forecue.agents.board import standing
-from forecue.agents.feeds import Feed
 from forecue.cli.options import AdviceOptions, PeopleOptions, SpeechOptions
 from forecue.cli.wiring import load_recognizer, open_log, open_models
+from forecue.engine import opening
+from forecue.engine.board import standing
+from forecue.engine.feeds import Feed
+from forecue.engine.stored import stored
 from forecue.errors import ForecueError
 from forecue.formats.columns import DEFAULT_COLUMNS, Columns
 from forecue.procedure.events import (
@@ -28,7 +29,7 @@ from forecue.procedure.events import (
 from forecue.procedure.summary import Advisory, Summary, summarise
 from forecue.procedure.values import Dose, Guideline
 from forecue.replay import reading
-from forecue.replay.sessions import replay, stored
+from forecue.replay.sessions import replay
 from forecue.settings import Settings
 from forecue.store.listings import Listing, Search
 

@@ -10,10 +10,10 @@ import typer
 from forecue.cli.options import DatabaseOption
 from forecue.cli.results import tell
 from forecue.errors import ForecueError
-from forecue.formats.columns import DateOrder
+from forecue.tables.dates import DateOrder
 
 if TYPE_CHECKING:
-    from forecue.formats.cohorts import CohortFile
+    from forecue.ehr.cohorts import CohortFile
     from forecue.records.cohorts import Design, Roll
     from forecue.records.events import HealthEvent, Person
     from forecue.records.histories import Cohort, Triple
@@ -85,9 +85,9 @@ class CohortOptions:
 
     def study(self, seed: int = 0, hold_off: int | None = None) -> Study:
         """Draw the cohort. The records are read once, however many windows are tried."""
-        from forecue.formats.graphs import read_names
-        from forecue.records.given import enrol
+        from forecue.ehr.graphs import read_names
         from forecue.records.outcomes import namesakes
+        from forecue.records.supplied_cohort import enrol
 
         names = read_names(self.names) if self.names else {}
         design = self._design(seed, self.hold_off if hold_off is None else hold_off)
@@ -168,13 +168,13 @@ class CohortOptions:
 
     @cached_property
     def _graphs(self) -> dict[Path, list["Triple"]]:
-        from forecue.formats.graphs import read_triples
+        from forecue.ehr.graphs import read_triples
 
         return {path: read_triples(path) for path in self.graph or ()}
 
     @cached_property
     def _given(self) -> "CohortFile | None":
-        from forecue.formats.cohorts import read_cohort
+        from forecue.ehr.cohorts import read_cohort
 
         return read_cohort(self.cohort, self.date_order) if self.cohort else None
 
@@ -196,7 +196,7 @@ class CohortOptions:
         return bool(self._given and any(each.index for each in self._given.enrolled))
 
     def _from_file(self, path: Path) -> "_Read":
-        from forecue.formats.health import RecordOptions, read_records
+        from forecue.ehr import RecordOptions, read_records
 
         options = RecordOptions(None, self.code_system, self.date_order, sheet=self.sheet)
         records = read_records(path, options)

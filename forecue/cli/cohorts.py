@@ -13,8 +13,8 @@ from forecue.cli.output import JsonFlag, clock, console, plain, print_json, tabl
 from forecue.errors import FileError
 
 if TYPE_CHECKING:
-    from forecue.replay.cohorts import Cohort
-    from forecue.replay.debrief.agreement import Agreement
+    from forecue.debrief.agreement import Agreement
+    from forecue.debrief.cohorts import Cohort
     from forecue.store.log import EventLog
 
 app = typer.Typer(help="Results and grades over many sessions.", no_args_is_help=True)
@@ -34,8 +34,8 @@ class Choice:
     until: Annotated[datetime | None, _day("The last day.")] = None
 
     def cohort(self, log: "EventLog") -> "Cohort":
-        from forecue.replay.cohorts import chosen, cohort_of
-        from forecue.replay.results import catch_up
+        from forecue.debrief.cohorts import chosen, cohort_of
+        from forecue.debrief.results import catch_up
 
         days = (day.date() if day else None for day in (self.since, self.until))
         search = chosen(self.scenario and self.scenario.lower(), self.learner, *days)
@@ -53,7 +53,7 @@ class Choice:
 def show(choice: Choice, database: DatabaseOption = None, as_json: JsonFlag = False) -> None:
     """Sum up the ended sessions: items most often missed, signed grades, and agreement."""
     from forecue.cli.wiring import open_log
-    from forecue.replay.cohorts import figures
+    from forecue.debrief.cohorts import figures
 
     with open_log(database) as log:
         cohort = choice.cohort(log)
@@ -107,9 +107,9 @@ def export(
 ) -> None:
     """Write the ended sessions to CSV or Excel."""
     from forecue.cli.wiring import open_log
-    from forecue.formats.exports import write_table
+    from forecue.debrief.cohort_exports import tables_of, workbook
     from forecue.private_files import whole_file
-    from forecue.replay.cohort_exports import tables_of, workbook
+    from forecue.tables.writing import write_table
 
     suffix = ".csv" if str(output) == "-" else output.suffix.lower()
     if suffix not in (".csv", ".xlsx"):
@@ -133,8 +133,8 @@ def grades(
 ) -> None:
     """Show one session's proposed and signed grades. Raters sign in the console."""
     from forecue.cli.wiring import open_log
-    from forecue.replay.debrief.analysis import analyse
-    from forecue.replay.debrief.wording import BADGES
+    from forecue.debrief.analysis import analyse
+    from forecue.debrief.wording import BADGES
 
     with open_log(database) as log:
         found = log.find(session)
@@ -171,7 +171,7 @@ def grades(
 
 
 def _worded(agreement: "Agreement") -> str:
-    from forecue.replay.reports.agreement import icc_cell
+    from forecue.reports.agreement import icc_cell
 
     cell = icc_cell(agreement.icc)
     if agreement.icc.value is None:

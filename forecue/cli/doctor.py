@@ -100,7 +100,7 @@ def _speech_model(options: SpeechOptions, *, download: bool) -> str:
 
 def _scenario_models() -> str:
     from forecue.cli.wiring import open_models
-    from forecue.procedure.packs import bundled, load_bundled
+    from forecue.packs.loading import bundled, load_bundled
 
     with open_models(None) as models:
         for name in bundled():

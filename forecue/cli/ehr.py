@@ -12,7 +12,7 @@ from forecue.cli.output import JsonFlag, console, plain, print_json, progress, t
 from forecue.errors import ForecueError
 
 if TYPE_CHECKING:
-    from forecue.formats.health import Records
+    from forecue.ehr import Records
     from forecue.store.patient_changes import Added
 
 ERASED = "its patient was erased; `forecue ehr readmit PATIENT` allows it again"
@@ -37,7 +37,7 @@ def import_records(
 ) -> None:
     """Store records from tables, MIMIC, MEDS, OMOP, FHIR or HL7. Twice adds nothing."""
     from forecue.cli.wiring import open_log
-    from forecue.formats.health import read_records
+    from forecue.ehr import read_records
     from forecue.store.patient_import import import_entries
 
     records = read_records(path, files.options())
@@ -71,7 +71,7 @@ def import_records(
 
 
 def _tell(records: "Records", added: "Added", skipped: Counter[str]) -> None:
-    from forecue.formats.files import readable
+    from forecue.tables.files import readable
 
     counts = {
         "New patients": added.patients,

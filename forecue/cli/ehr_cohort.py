@@ -24,7 +24,7 @@ def cohort(
     as_json: JsonFlag = False,
 ) -> None:
     """Match cases to controls, and write the cohort with each history up to its cut-off."""
-    from forecue.formats.cohorts import write_cohort
+    from forecue.ehr.cohorts import write_cohort
 
     events_file, cohort_file = folder / "events.csv", folder / "cohort.csv"
     for path in filter(Path.exists, (events_file, cohort_file)):

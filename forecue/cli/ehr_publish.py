@@ -23,7 +23,7 @@ def publish(
     as_json: JsonFlag = False,
 ) -> None:
     """Send health records to Kafka. A worker stores them, and tells each patient's sessions."""
-    from forecue.formats.health import read_records
+    from forecue.ehr import read_records
     from forecue.records.events import HealthEvent, Merge, Retraction
     from forecue.streams import Cluster, Publisher
 

@@ -14,7 +14,7 @@ from forecue.cli import (
 )
 from forecue.cli.options import grouped
 from forecue.cli.results import ResultOptions
-from forecue.formats.columns import DecimalMark
+from forecue.tables.numerals import DecimalMark
 
 app = typer.Typer(help="Measure prediction, advice and agreement.", no_args_is_help=True)
 app.add_typer(evaluate_anticipation.app)
@@ -39,8 +39,8 @@ def icc(
 ) -> None:
     """Intraclass correlation: the six forms of Shrout and Fleiss, with 95% intervals."""
     from forecue.formats.ratings import read_ratings
-    from forecue.replay import icc
-    from forecue.replay.reports.agreement import icc_report
+    from forecue.reports.agreement import icc_report
+    from forecue.stats import icc
 
     results.check()
     ratings = read_ratings(file, header=header, id_column=id_column, sheet=sheet, decimal=decimal)

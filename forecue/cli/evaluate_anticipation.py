@@ -13,8 +13,8 @@ from forecue.errors import FileError, ForecueError
 
 if TYPE_CHECKING:
     from forecue.procedure.traces import Trace
-    from forecue.replay.anticipation import Anticipation
-    from forecue.replay.foreseen import LeadTimes
+    from forecue.replay.next_step.evaluation import Anticipation
+    from forecue.replay.next_step.out_of_fold_lead_times import LeadTimes
 
 app = typer.Typer()
 
@@ -52,12 +52,17 @@ def anticipation(
     check_output(predictions, (".csv", ".csv.gz"), [file])
     traces = _of_scenario(file, read_traces(file, reading.columns), scenario)
 
-    from forecue.formats.exports import write_table
     from forecue.models.anticipator.manifest import AnticipatorSettings
-    from forecue.replay import foreseen
-    from forecue.replay.anticipation import DEFAULT_MODEL, MODELS, Prediction, evaluate_anticipation
-    from forecue.replay.reports.prediction import prediction_report
+    from forecue.replay.next_step import out_of_fold_lead_times as foreseen
+    from forecue.replay.next_step.evaluation import (
+        DEFAULT_MODEL,
+        MODELS,
+        Prediction,
+        evaluate_anticipation,
+    )
+    from forecue.replay.next_step.report import prediction_report
     from forecue.settings import Settings
+    from forecue.tables.writing import write_table
 
     names = [name.strip() for given in model or () for name in given.split(",")]
     actions = foreseen.timed_actions(traces, lead_time or ())
@@ -90,8 +95,8 @@ def anticipation(
 
 
 def _of_scenario(file: Path, traces: list["Trace"], wanted: str | None) -> list["Trace"]:
-    from forecue.formats.columns import find_named
-    from forecue.formats.files import listing, quote
+    from forecue.tables.files import listing, quote
+    from forecue.tables.headings import find_named
 
     if wanted is None:
         return traces

@@ -12,8 +12,8 @@ from forecue.errors import FileError, ForecueError
 
 if TYPE_CHECKING:
     from forecue.procedure.scenario import Scenario
-    from forecue.replay.collection import Skipped
-    from forecue.replay.recognition import Outcome
+    from forecue.replay.recognition.scores import Outcome
+    from forecue.training.collection import Skipped
 
 app = typer.Typer()
 
@@ -35,12 +35,12 @@ def recognition(
     tolerance: Annotated[float, typer.Option(min=0, help="Seconds that a hit may be off.")] = 10,
 ) -> None:
     """Score recognition against your own labels: precision, recall and F1."""
-    from forecue.formats.library import open_scenario
     from forecue.formats.subtitles import SUBTITLE_SUFFIXES
     from forecue.formats.utterances import read_labelled_utterances
-    from forecue.procedure.packs import vocabulary
-    from forecue.replay.recognition import judge_utterances, line_reader
-    from forecue.replay.reports.recognition import recognition_document, recognition_report
+    from forecue.packs.library import open_scenario
+    from forecue.packs.loading import vocabulary
+    from forecue.replay.recognition.report import recognition_document, recognition_report
+    from forecue.replay.recognition.scores import judge_utterances, line_reader
     from forecue.speech.audio import AUDIO_SUFFIXES
 
     results.check()
@@ -80,9 +80,9 @@ def _of_recordings(
 ) -> tuple[list["Outcome"], list[str], list["Skipped"]]:
     from forecue.cli import gathering
     from forecue.formats.logs import read_traces
-    from forecue.procedure.packs import vocabulary
-    from forecue.replay.collection import Skipped
-    from forecue.replay.recognition import as_concepts, judge_session
+    from forecue.packs.loading import vocabulary
+    from forecue.replay.recognition.scores import as_concepts, judge_session
+    from forecue.training.collection import Skipped
 
     labelled = {trace.session: as_concepts(trace, pack) for trace in read_traces(truth)}
     found = gathering.from_files(paths, pack, reading, speech, timed=True)

@@ -15,7 +15,7 @@ from forecue.errors import ForecueError
 
 if TYPE_CHECKING:
     from forecue.records.histories import Cohort
-    from forecue.replay.risk.evaluation import Evaluation, ModelResult
+    from forecue.training.risk.evaluation import Evaluation, ModelResult
 
 app = typer.Typer()
 
@@ -61,14 +61,14 @@ def risk(
     triples, study = patients.triples(), patients.study(seed)
 
     from forecue.devices import torch_device
-    from forecue.formats.exports import write_table
     from forecue.models.risk.interface import Setup
     from forecue.models.risk.learners import DEFAULT, LINEAR, PAPERS, model_names
-    from forecue.replay.reports.risk_evaluation import risk_report
-    from forecue.replay.risk.evaluation import PREDICTION_HEADER, evaluate
-    from forecue.replay.risk.fitting import Plan
-    from forecue.replay.risk.folds import shuffled_labels, with_folds
     from forecue.settings import Settings
+    from forecue.tables.writing import write_table
+    from forecue.training.risk.evaluation import PREDICTION_HEADER, evaluate
+    from forecue.training.risk.fitting import Plan
+    from forecue.training.risk.folds import shuffled_labels, with_folds
+    from forecue.training.risk.report import risk_report
 
     def run(title: str, cohort: "Cohort", share: float = 1) -> "Evaluation":
         if shuffle_labels:

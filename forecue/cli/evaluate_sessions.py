@@ -18,7 +18,7 @@ from forecue.cli.results import ResultOptions
 
 if TYPE_CHECKING:
     from forecue.procedure.events import StartRequested
-    from forecue.replay.subjects import Panel
+    from forecue.replay.advice.subjects import Panel
 
 SessionPaths = Annotated[
     list[Path] | None,
@@ -48,9 +48,9 @@ def sessions(
     from forecue.cli import gathering
     from forecue.models.anticipator.manifest import PRESETS
     from forecue.models.anticipator.model import Anticipator
-    from forecue.replay import subjects
-    from forecue.replay.fitting import Fitter
+    from forecue.replay.advice import subjects
     from forecue.settings import Settings
+    from forecue.training.fitting import Fitter
 
     results.check()
     start = advice.start(advice.scenario(scenario), "")
@@ -79,8 +79,8 @@ def sessions(
 
 
 def _measure(panel: "Panel", start: "StartRequested", results: ResultOptions) -> None:
-    from forecue.replay.reports.advice import advice_report
-    from forecue.replay.study import study, try_out
+    from forecue.replay.advice.report import advice_report
+    from forecue.replay.advice.study import study, try_out
 
     trials = []
     with progress("Measuring") as report:

@@ -8,22 +8,22 @@ from forecue.cli.options import FileOptions, SpeechOptions
 from forecue.cli.output import progress
 from forecue.cli.wiring import FITTING, open_log, read_inputs
 from forecue.errors import FileError, ForecueError
-from forecue.formats.files import suffix_of
 from forecue.models.anticipator.model import Anticipator
 from forecue.procedure.events import StartRequested
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.traces import Trace
-from forecue.replay.collection import Collection, collect
-from forecue.replay.recordings import Recording, read_log, read_recordings, read_stored
-from forecue.replay.shelf import Shelf
 from forecue.settings import Settings
 from forecue.speech.audio import AUDIO_SUFFIXES
+from forecue.tables.files import suffix_of
+from forecue.training.collection import Collection, collect
+from forecue.training.model_store import ModelStore
+from forecue.training.recordings import Recording, read_log, read_recordings, read_stored
 
 
 @contextmanager
-def open_shelf() -> Iterator[Shelf]:
+def open_shelf() -> Iterator[ModelStore]:
     with progress(FITTING) as report:
-        yield Shelf(Settings().home, report)
+        yield ModelStore(Settings().home, report)
 
 
 def from_store(database: str | None, scenario: Scenario | None) -> Collection:

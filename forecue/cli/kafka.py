@@ -49,11 +49,11 @@ def worker(
     import logging
     from contextlib import ExitStack, closing
 
-    from forecue.agents.fitting import BackgroundModels
-    from forecue.agents.opening import Choices, open_engine
     from forecue.agents.service import WorkerSettings, run_worker
     from forecue.cli.wiring import open_models
-    from forecue.replay.privacy import pruning_daily
+    from forecue.engine.fitting import BackgroundModels
+    from forecue.engine.opening import Choices, open_engine
+    from forecue.privacy.erasure import pruning_daily
     from forecue.settings import Settings
     from forecue.streams import Cluster
 
@@ -92,10 +92,10 @@ def publish(
     as_json: JsonFlag = False,
 ) -> None:
     """Send a recording to Kafka as a new session. A worker runs it, now or later."""
-    from forecue.agents.engine import new_session_id
     from forecue.cli.wiring import read_inputs
+    from forecue.engine.engine import new_session_id
+    from forecue.engine.in_memory import with_end
     from forecue.errors import ForecueError
-    from forecue.replay.sessions import with_end
     from forecue.streams import Cluster, Publisher
     from forecue.streams.remote import RemoteSession, paced
 

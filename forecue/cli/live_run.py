@@ -11,14 +11,14 @@ from threading import Event, Thread
 
 import typer
 
-from forecue.agents.feeds import Feed
-from forecue.agents.listening import LiveSession, resumed_at
-from forecue.agents.opening import open_feed, resume_feed
 from forecue.cli.live import ListeningOptions
 from forecue.cli.live_view import open_view
 from forecue.cli.options import AdviceOptions, EngineOptions, PeopleOptions, SpeechOptions
 from forecue.cli.output import console, plain
 from forecue.cli.wiring import load_recognizer, open_choices
+from forecue.engine.feeds import Feed
+from forecue.engine.listening import LiveSession, resumed_at
+from forecue.engine.opening import open_feed, resume_feed
 from forecue.errors import ForecueError
 from forecue.procedure.events import StartRequested
 from forecue.procedure.summary import Summary, summarise

@@ -10,10 +10,10 @@ from rich.live import Live
 from rich.panel import Panel
 from rich.text import Text
 
-from forecue.agents.board import alarms, standing
-from forecue.agents.listening import LiveSession
 from forecue.cli.debrief import ADVICE_STYLE, patient_lines
 from forecue.cli.output import clock, console, plain
+from forecue.engine.board import alarms, standing
+from forecue.engine.listening import LiveSession
 from forecue.procedure.events import (
     ActionRecorded,
     ActionRetracted,

@@ -9,10 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from forecue.formats.columns import Columns, DateOrder, DecimalMark, Kind, TimeFormat
+from forecue.formats.columns import Columns, Kind
+from forecue.tables.dates import DateOrder
+from forecue.tables.headings import TimeFormat
+from forecue.tables.numerals import DecimalMark
 
 if TYPE_CHECKING:
-    from forecue.formats.health import RecordOptions
+    from forecue.ehr import RecordOptions
     from forecue.procedure.events import Options, StartRequested
     from forecue.procedure.scenario import Scenario
 
@@ -33,7 +36,7 @@ SCENARIO_HELP = "An id from `forecue scenario list`, or the path of a .yaml pack
 
 def scenario_ids() -> list[str]:
     """For the shell's completion. Where none matches, it goes on to the names of files."""
-    from forecue.formats.library import home_library
+    from forecue.packs.library import home_library
 
     return [file.id for file in home_library().files()]
 
@@ -89,7 +92,7 @@ class AdviceOptions:
     ] = None
 
     def scenario(self, name_or_path: str) -> "Scenario":
-        from forecue.formats.library import open_scenario
+        from forecue.packs.library import open_scenario
         from forecue.procedure.values import DEFAULT_GUIDELINE
 
         return open_scenario(name_or_path, self.guideline or DEFAULT_GUIDELINE)
@@ -101,8 +104,8 @@ class AdviceOptions:
         from pydantic import ValidationError
 
         from forecue.errors import ForecueError
-        from forecue.formats.files import readable
         from forecue.procedure.events import Options, StartRequested
+        from forecue.tables.files import readable
 
         given = {name: v for name, v in asdict(self).items() if v is not None}
         given.pop("guideline", None)
@@ -225,6 +228,6 @@ class RecordFileOptions:
     sheet: Annotated[str | None, _option(_FILE, "The sheet of a workbook.")] = None
 
     def options(self) -> "RecordOptions":
-        from forecue.formats.health import RecordOptions
+        from forecue.ehr import RecordOptions
 
         return RecordOptions(**asdict(self))

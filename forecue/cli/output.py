@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from forecue.replay.debrief.wording import clock as clock
+from forecue.debrief.wording import clock as clock
 
 if TYPE_CHECKING:
     from rich.console import Console

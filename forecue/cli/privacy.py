@@ -12,7 +12,7 @@ from forecue.cli.results import tell
 from forecue.errors import ForecueError
 
 if TYPE_CHECKING:
-    from forecue.replay.privacy import Erased
+    from forecue.privacy.erasure import Erased
     from forecue.store.log import EventLog
 
 YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
@@ -35,7 +35,7 @@ def erase_sessions(
 ) -> None:
     """Erase sessions for good: their words, sound, grades and results."""
     from forecue.cli.wiring import open_log
-    from forecue.replay import privacy
+    from forecue.privacy import erasure as privacy
     from forecue.settings import Settings
 
     with open_log(database) as log:
@@ -57,7 +57,7 @@ def erase_patient(
 ) -> None:
     """Erase a patient's record for good, and their chart and risk from every session."""
     from forecue.cli.wiring import open_log
-    from forecue.replay import privacy
+    from forecue.privacy import erasure as privacy
     from forecue.settings import Settings
 
     with open_log(database) as log:
@@ -73,7 +73,7 @@ def erase_patient(
 def readmit(patient: PatientId, database: DatabaseOption = None) -> None:
     """Let an erased patient's record be imported again."""
     from forecue.cli.wiring import open_log
-    from forecue.replay import privacy
+    from forecue.privacy import erasure as privacy
 
     with open_log(database) as log:
         privacy.readmit_patient(log, patient)
@@ -91,7 +91,7 @@ def retention(
 ) -> None:
     """Show or set how long sessions are kept. `prune`, `serve` and `worker` apply it."""
     from forecue.cli.wiring import open_log
-    from forecue.replay import privacy
+    from forecue.privacy import erasure as privacy
     from forecue.settings import Settings
 
     settings = Settings()
@@ -121,7 +121,7 @@ def prune(
 ) -> None:
     """Erase the sessions past the retention period, and finish any interrupted erasure."""
     from forecue.cli.wiring import open_log
-    from forecue.replay import privacy
+    from forecue.privacy import erasure as privacy
     from forecue.settings import Settings
 
     settings = Settings()

@@ -25,9 +25,9 @@ def recognize(
     as_json: JsonFlag = False,
 ) -> None:
     """Find the concepts in each line, on its own, and what is said of them."""
-    from forecue.formats.library import open_scenario
     from forecue.formats.utterances import read_lines
-    from forecue.replay.recognition import line_reader
+    from forecue.packs.library import open_scenario
+    from forecue.replay.recognition.scores import line_reader
 
     read = line_reader(open_scenario(scenario) if scenario else None)
     lines = [(text, read(text)) for text in read_lines(file, reading.columns)]

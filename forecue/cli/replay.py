@@ -70,7 +70,7 @@ def replay(
         print_session(summarise(session, events), as_json=as_json)
     finally:  # a reader that leaves early, as `head` does, must not cost the report
         if report:
-            from forecue.replay.debrief.export import write_report
+            from forecue.debrief.export import write_report
 
             write_report(report, events, file if with_sound else None, session=session)
             tell(f"Wrote {report}")
@@ -78,7 +78,8 @@ def replay(
 
 def _embedded(options: EngineOptions, start: "StartRequested", read: Reader) -> Logged:
     from forecue.cli.wiring import open_engine
-    from forecue.replay.sessions import store_whole, with_end
+    from forecue.engine.in_memory import with_end
+    from forecue.replay.sessions import store_whole
 
     with open_engine(options) as engine:
         if start.patient:  # a wrong id is told before a long transcription, and scoring begins
@@ -89,8 +90,8 @@ def _embedded(options: EngineOptions, start: "StartRequested", read: Reader) -> 
 def _through_kafka(
     brokers: str, options: EngineOptions, start: "StartRequested", read: Reader
 ) -> Logged:
-    from forecue.agents.engine import new_session_id
-    from forecue.replay.sessions import with_end
+    from forecue.engine.engine import new_session_id
+    from forecue.engine.in_memory import with_end
     from forecue.streams import Cluster
     from forecue.streams.remote import RemoteSession
 

@@ -12,7 +12,7 @@ from forecue.cli.output import JsonFlag, console, plain, print_json, table
 from forecue.errors import FileError
 
 if TYPE_CHECKING:
-    from forecue.replay.reports.document import Report, Table
+    from forecue.reports.document import Report, Table
 
 HTML = (".html", ".htm")
 _LONGEST_UNBROKEN = 20
@@ -36,7 +36,7 @@ class ResultOptions:
                 print_report(report)
         finally:  # a reader that has had enough, such as `head`, must not cost the file
             if self.report:
-                from forecue.replay.reports.page import write_report
+                from forecue.reports.page import write_report
 
                 write_report(report, self.report)
                 tell(f"Wrote {self.report}")

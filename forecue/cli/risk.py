@@ -61,7 +61,7 @@ def risk(
     scorer = models.model_for(DEMO_PATIENT if named == [DEMO_PATIENT] and not events else None)
 
     from forecue.models.risk.assessment import assess
-    from forecue.replay.reports.patient_risk import patient_report, ranking_report
+    from forecue.training.risk.patient_report import patient_report, ranking_report
 
     found = list(assess(scorer, list(records.items()), now, prevalence))
     if len(named) == 1:
@@ -104,7 +104,7 @@ def _stored(database: str | None, named: Sequence[str], now: "datetime | None") 
 
 
 def _from_file(path: Path, reading: RecordFileOptions, named: Sequence[str]) -> Records:
-    from forecue.formats.health import read_records
+    from forecue.ehr import read_records
 
     read = read_records(path, reading.options())
     people, events = read.collected()

@@ -18,8 +18,8 @@ app = typer.Typer(help="List, write, check and draw scenario packs.", no_args_is
 @app.command("list")
 def list_scenarios(as_json: JsonFlag = False) -> None:
     """List the bundled scenarios and your own."""
-    from forecue.formats.library import home_library
-    from forecue.procedure.faults import PackError
+    from forecue.packs.faults import PackError
+    from forecue.packs.library import home_library
 
     library, usable = home_library(), []
     for file in library.files():
@@ -51,9 +51,9 @@ def new(
     as_json: JsonFlag = False,
 ) -> None:
     """Write a commented, working pack to change into your own. It never overwrites one."""
-    from forecue.formats.drafts import new_pack
-    from forecue.formats.library import home_library, named_file
-    from forecue.procedure.packs import pack_path
+    from forecue.packs.drafts import new_pack
+    from forecue.packs.library import home_library, named_file
+    from forecue.packs.loading import pack_path
 
     path = pack_path(name)
     text = named_file(model).text if model else None
@@ -69,8 +69,8 @@ def new(
 @app.command()
 def check(scenario: PackArgument, as_json: JsonFlag = False) -> None:
     """List a pack's errors under both guidelines, and warn of what will not work."""
-    from forecue.formats.drafts import review_in
-    from forecue.formats.library import home_library, named_file
+    from forecue.packs.drafts import review_in
+    from forecue.packs.library import home_library, named_file
 
     file = named_file(scenario)
     found = review_in(home_library(), file.text, file.path)
@@ -96,9 +96,9 @@ def try_phrases(
     as_json: JsonFlag = False,
 ) -> None:
     """Show what a pack hears in a phrase, what that ticks, and what its timers then advise."""
-    from forecue.formats.library import open_scenario
+    from forecue.packs.library import open_scenario
+    from forecue.packs.rehearsal import rehearse
     from forecue.procedure.values import DEFAULT_GUIDELINE
-    from forecue.replay.rehearsal import rehearse
 
     turns = rehearse(open_scenario(scenario, guideline or DEFAULT_GUIDELINE), phrases)
     if as_json:
@@ -116,7 +116,7 @@ def concepts(
     as_json: JsonFlag = False,
 ) -> None:
     """List the concepts that any pack can name."""
-    from forecue.procedure.catalogue import catalogue
+    from forecue.packs.catalogue import catalogue
 
     found = list(catalogue(word))
     if as_json:
@@ -131,7 +131,7 @@ def concepts(
 @app.command()
 def schema() -> None:
     """Print the JSON Schema with which an editor checks a pack as you type."""
-    from forecue.procedure.schema import pack_schema
+    from forecue.packs.schema import pack_schema
 
     typer.echo(pack_schema(), nl=False)
 
@@ -145,9 +145,9 @@ def fit(
 ) -> None:
     """Fit a pack's model to traces sampled from its expected course."""
     from forecue.errors import ForecueError
-    from forecue.formats.library import open_scenario
     from forecue.models.anticipator.packs import BUNDLED, PackModels, fit_model
-    from forecue.procedure.packs import bundled
+    from forecue.packs.library import open_scenario
+    from forecue.packs.loading import bundled
     from forecue.settings import Settings
 
     if not (scenario or rebuild_bundled):
@@ -179,9 +179,9 @@ def graph(
     """Draw the observed graph of actions, and the implicit one with its predicted links."""
     from forecue.cli.wiring import open_models
     from forecue.errors import ForecueError
-    from forecue.formats.library import open_scenario
     from forecue.models.anticipator.model import Anticipator
-    from forecue.replay.reports.graph import lay_out, write_graph
+    from forecue.packs.library import open_scenario
+    from forecue.training.graph_report import lay_out, write_graph
 
     pack = open_scenario(scenario) if scenario else None
     name = model.stem if model else pack.id if pack else ""

@@ -47,7 +47,7 @@ def serve(
 ) -> None:
     """Open the instructor's console: run sessions, debrief, grade, and look after the data."""
     from forecue.console.access import ConsoleSettings
-    from forecue.replay.privacy import pruning_daily
+    from forecue.privacy.erasure import pruning_daily
     from forecue.settings import Settings
 
     settings = Settings(database=engine.database, kafka=kafka, device=speech.device)

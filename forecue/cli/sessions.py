@@ -94,8 +94,8 @@ def show(
     """Print a session's timeline, checklist and advice."""
     from forecue.cli.debrief import print_session
     from forecue.cli.wiring import open_log
+    from forecue.engine.stored import stored
     from forecue.procedure.summary import summarise
-    from forecue.replay.sessions import stored
 
     check_output(report, HTML)
     if with_sound and not report:
@@ -104,7 +104,7 @@ def show(
         id_ = log.find(session)
         _, events = stored(log, id_)
     if report:
-        from forecue.replay.debrief.export import write_report
+        from forecue.debrief.export import write_report
 
         sound = _sound_of(id_) if with_sound else None
         write_report(report, events, sound, session=id_, as_heard=as_heard)
@@ -118,10 +118,10 @@ def verify(
 ) -> None:
     """Check that a session is as it was written, and derive its advice again."""
     from forecue.cli.wiring import open_log
-    from forecue.replay import sessions
+    from forecue.engine import stored
 
     with open_log(database) as log:
-        verified = sessions.verify(log, log.find(session))
+        verified = stored.verify(log, log.find(session))
     if as_json:
         print_json({**asdict(verified), "ok": True})
         return
@@ -146,14 +146,15 @@ def rerun(
     """Make a new session from a stored one's inputs, with today's code, pack and model."""
     from forecue.cli.debrief import print_session
     from forecue.cli.wiring import open_engine
-    from forecue.formats.library import open_scenario
-    from forecue.procedure.packs import refreshed
+    from forecue.engine.stored import stored
+    from forecue.packs.library import open_scenario
+    from forecue.packs.loading import refreshed
+    from forecue.privacy.erasure import RERUN_OF
     from forecue.replay import sessions
-    from forecue.replay.privacy import RERUN_OF
 
     with open_engine(engine) as opened:
         original = opened.log.find(session)
-        started, events = sessions.stored(opened.log, original)
+        started, events = stored(opened.log, original)
         guideline = advice.guideline or started.scenario.guideline
         pack = (
             open_scenario(scenario, guideline)
@@ -189,7 +190,7 @@ def export(
     """Write what was done in one session, or in all, as CSV, XES or WebVTT."""
     from forecue.cli.wiring import open_log
     from forecue.formats.exports import write_traces
-    from forecue.replay.pseudonyms import exported_traces
+    from forecue.privacy.pseudonyms import exported_traces
 
     endings = [f".{each}" for each in ([format_] if format_ else ["csv", "xes", "vtt"])]
     check_output(output, [*endings, *(f"{ending}.gz" for ending in endings)])
@@ -219,7 +220,7 @@ def export(
 def rebuild(database: DatabaseOption = None) -> None:
     """Rebuild the list of sessions and their results from the event log."""
     from forecue.cli.wiring import open_log
-    from forecue.replay import results
+    from forecue.debrief import results
 
     with open_log(database) as log:
         log.rebuild()
@@ -240,8 +241,8 @@ def _moment(option: str, text: str | None, after_a_day: timedelta) -> datetime |
 
 def _scenario_id(name_or_path: str) -> str:
     """The pack need not exist any more, unless it is named by its file."""
-    from forecue.formats.library import open_scenario
-    from forecue.procedure.packs import as_id, pack_path
+    from forecue.packs.library import open_scenario
+    from forecue.packs.loading import as_id, pack_path
 
     return open_scenario(name_or_path).id if pack_path(name_or_path) else as_id(name_or_path)
 

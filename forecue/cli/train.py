@@ -22,8 +22,8 @@ from forecue.errors import FileError, ForecueError
 if TYPE_CHECKING:
     from forecue.models.anticipator.model import Anticipator
     from forecue.procedure.scenario import Scenario
-    from forecue.replay.retraining import Outcome
-    from forecue.replay.shelf import Shelf
+    from forecue.training.model_store import ModelStore
+    from forecue.training.retraining import Outcome
 
 app = typer.Typer(help="Train a model on your own data.", no_args_is_help=True)
 app.add_typer(train_risk.app)
@@ -61,9 +61,9 @@ def anticipator(
     """Train the next-step model. It replaces a model only if it does better on unseen sessions."""
     from forecue.cli import gathering
     from forecue.models.anticipator.manifest import PRESETS
-    from forecue.replay.fitting import Fitter
-    from forecue.replay.retraining import retrain
     from forecue.settings import Settings
+    from forecue.training.fitting import Fitter
+    from forecue.training.retraining import retrain
 
     check_output(output, [".safetensors"])
     settings = Settings(device=speech.device)
@@ -71,7 +71,7 @@ def anticipator(
     pack = advice.scenario(scenario) if scenario else None
     stored = None if paths else gathering.from_store(database, pack)
     if stored and not pack:
-        from forecue.replay.runs import started
+        from forecue.engine.in_memory import started
 
         pack = _only_scenario([started(recording.log).scenario for recording in stored.recordings])
 
@@ -100,14 +100,16 @@ def anticipator(
 
 
 def _only_scenario(scenarios: list["Scenario"]) -> "Scenario":
-    from forecue.procedure.packs import refreshed
+    from forecue.packs.loading import refreshed
 
     if len(ids := sorted({scenario.id for scenario in scenarios})) > 1:
         raise ForecueError(f"The store holds {', '.join(ids)}. Choose one with --scenario.")
     return refreshed(scenarios[0], scenarios[0].guideline)
 
 
-def _starting_model(name: str, pack: "Scenario | None", shelf: "Shelf") -> "Anticipator | None":
+def _starting_model(
+    name: str, pack: "Scenario | None", shelf: "ModelStore"
+) -> "Anticipator | None":
     from forecue.models.anticipator.model import Anticipator
 
     if name != "pack":
@@ -130,7 +132,7 @@ def _model_at(path: Path, *, force: bool) -> "Anticipator | None":
 
 
 def _print(outcome: "Outcome", path: Path, installed: str | None, *, as_json: bool) -> None:
-    from forecue.replay.reports.training import training_report
+    from forecue.training.report import training_report
 
     if as_json:
         print_json(

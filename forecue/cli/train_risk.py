@@ -63,7 +63,7 @@ def risk(
     cohort, graph = given or (synthetic_cohort(SYNTHETIC_PATIENTS, seed), [])
     tell(f"Training on {sum(cohort.labels):,} cases among {len(cohort):,} patients.")
 
-    from forecue.replay.risk.training import train
+    from forecue.training.risk.training import train
 
     trained = train(cohort, model, Setup(graph, preset, seed, torch_device(settings.device)))
     trained.save(target)
@@ -71,7 +71,7 @@ def risk(
 
 
 def _print(model: "RiskModel", path: Path, *, installed: bool, as_json: bool) -> None:
-    from forecue.replay.reports.patient_risk import model_facts
+    from forecue.training.risk.patient_report import model_facts
 
     if as_json:
         shown = {"outcome", "unit", "hold_off", "synthetic", "patients", "cases", "tested"}

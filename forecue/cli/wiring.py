@@ -12,9 +12,9 @@ from forecue.cli.results import tell
 from forecue.settings import Settings
 
 if TYPE_CHECKING:
-    from forecue.agents.engine import Engine
-    from forecue.agents.opening import Choices
-    from forecue.agents.session import Models
+    from forecue.engine.engine import Engine
+    from forecue.engine.opening import Choices
+    from forecue.engine.session import Models
     from forecue.models.anticipator.model import Anticipator
     from forecue.procedure.events import Input
     from forecue.procedure.scenario import Scenario
@@ -50,7 +50,7 @@ def _chosen(path: Path, model: "Anticipator", scenario: "Scenario") -> "Anticipa
 
 @contextmanager
 def open_choices(options: EngineOptions) -> Iterator["Choices"]:
-    from forecue.agents.opening import Choices
+    from forecue.engine.opening import Choices
 
     with open_models(options.model) as models:
         yield Choices(models, options.risk_model, options.prevalence)
@@ -58,7 +58,7 @@ def open_choices(options: EngineOptions) -> Iterator["Choices"]:
 
 @contextmanager
 def open_engine(options: EngineOptions) -> Iterator["Engine"]:
-    from forecue.agents import opening
+    from forecue.engine import opening
 
     settings = Settings(database=options.database)
     with open_choices(options) as choices, opening.open_engine(settings, choices) as engine:

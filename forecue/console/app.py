@@ -25,7 +25,9 @@ def create_app(console: Console) -> FastAPI:
 
     @app.get("/static/theme.css")
     def theme() -> Response:
-        return Response((files("forecue.replay") / "theme.css").read_bytes(), media_type="text/css")
+        return Response(
+            (files("forecue.reports") / "theme.css").read_bytes(), media_type="text/css"
+        )
 
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
 

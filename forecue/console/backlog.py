@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import Condition, Event, Thread
 
-from forecue.replay.results import catch_up
+from forecue.debrief.results import catch_up
 from forecue.store.listings import Search
 from forecue.store.log import EventLog
 

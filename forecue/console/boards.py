@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from forecue.agents.board import standing
-from forecue.console.following import Glance
+from forecue.console.following import SessionSnapshot
+from forecue.debrief.risk import UNSCORED, why_unscored
+from forecue.engine.board import standing
 from forecue.procedure.charts import Risk
 from forecue.procedure.events import ActionRecorded, SpeechHeard
 from forecue.procedure.patient import SHOCKABLE
@@ -12,7 +13,6 @@ from forecue.procedure.scenario import Phase
 from forecue.procedure.state import Procedure
 from forecue.procedure.summary import Action, Advisory, Tick
 from forecue.procedure.values import Value
-from forecue.replay.debrief.risk import UNSCORED, why_unscored
 
 DISPLAYED_ADVISORIES = 2
 LATEST_LINES = 200
@@ -85,7 +85,7 @@ class Display(Value):
     advice: tuple[Prompt, ...] = ()
 
 
-def board(glance: Glance) -> Board:
+def board(glance: SessionSnapshot) -> Board:
     summary, state = glance.summary, glance.state
     exam = summary.options.mode == "exam"
     lines = list(_lines(glance))
@@ -104,7 +104,7 @@ def board(glance: Glance) -> Board:
     )
 
 
-def display(glance: Glance) -> Display:
+def display(glance: SessionSnapshot) -> Display:
     """Outside coach mode it is empty, as a running timer prompts a team too."""
     if glance.summary.options.mode != "coach":
         return Display()
@@ -127,7 +127,7 @@ def rhythm(state: Procedure) -> Rhythm:
     return Rhythm(name=name, phase=_PHASES[patient.phase], in_arrest=patient.in_arrest)
 
 
-def _lines(glance: Glance) -> Iterator[Line]:
+def _lines(glance: SessionSnapshot) -> Iterator[Line]:
     """Yield all that the advice depends on, so that whatever was misheard can be undone."""
     state = glance.state
     told: dict[Remark, Iterable[ActionRecorded]] = {

@@ -15,15 +15,15 @@ from pydantic import BaseModel, BeforeValidator, Field
 from forecue.console.context import Console, Context
 from forecue.console.downloads import download
 from forecue.console.pages import page
-from forecue.formats.exports import write_table
-from forecue.replay import cohorts
-from forecue.replay.cohort_exports import TableName, tables_of, workbook
-from forecue.replay.cohorts import Figures, Period
-from forecue.replay.debrief.page import parts
-from forecue.replay.debrief.wording import clock
-from forecue.replay.results import catch_up
+from forecue.debrief import cohorts
+from forecue.debrief.cohort_exports import TableName, tables_of, workbook
+from forecue.debrief.cohorts import Figures, Period
+from forecue.debrief.page import parts
+from forecue.debrief.results import catch_up
+from forecue.debrief.wording import clock
 from forecue.store.listings import Search
 from forecue.store.results import scenarios
+from forecue.tables.writing import write_table
 
 router = APIRouter()
 

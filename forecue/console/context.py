@@ -9,14 +9,14 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from forecue.agents.opening import USUAL, Choices
-from forecue.agents.session import Models
 from forecue.console.access import Access, ConsoleSettings, Instructor
 from forecue.console.backlog import Backlog
 from forecue.console.jobs import Jobs
 from forecue.console.rooms import Rooms
-from forecue.formats.library import PackLibrary
+from forecue.engine.opening import USUAL, Choices
+from forecue.engine.session import Models
 from forecue.models.anticipator.packs import PackModels
+from forecue.packs.library import PackLibrary
 from forecue.settings import Settings
 from forecue.speech.recognizers import SpeechSettings
 from forecue.store.log import EventLog

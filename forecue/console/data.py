@@ -13,13 +13,13 @@ from forecue.console.jobs import Job
 from forecue.console.pages import page, redirect
 from forecue.console.progress import JobKey
 from forecue.console.uploads import run_on_uploads
+from forecue.ehr import RecordOptions, read_records
 from forecue.errors import ForecueError
-from forecue.formats.columns import DateOrder
-from forecue.formats.health import RecordOptions, read_records
-from forecue.replay import privacy
+from forecue.privacy import erasure as privacy
 from forecue.settings import MAX_RETENTION_DAYS
 from forecue.store import patients
 from forecue.store.patient_import import import_entries
+from forecue.tables.dates import DateOrder
 
 LISTED = 12
 

@@ -13,13 +13,13 @@ from forecue.console.context import Console, Context
 from forecue.console.downloads import download
 from forecue.console.following import POLL_S
 from forecue.console.pages import page, redirect, segment
+from forecue.debrief.analysis import Debrief, analyse
+from forecue.debrief.export import STATIC, report
+from forecue.debrief.page import body, facts, parts
+from forecue.debrief.wording import capital, clock
 from forecue.errors import ForecueError
 from forecue.procedure.events import ActionCorrected
 from forecue.procedure.summary import start_of
-from forecue.replay.debrief.analysis import Debrief, analyse
-from forecue.replay.debrief.export import STATIC, report
-from forecue.replay.debrief.page import body, facts, parts
-from forecue.replay.debrief.wording import capital, clock
 from forecue.store.tombstones import ErasedError
 
 router = APIRouter()

@@ -7,10 +7,10 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from forecue.console.boards import Display, display
 from forecue.console.context import Console, Context
-from forecue.console.following import Glance, UnknownSessionError
+from forecue.console.following import SessionSnapshot, UnknownSessionError
 from forecue.console.pages import page
+from forecue.console.room_status import vitals
 from forecue.console.streaming import stream
-from forecue.console.vitals import vitals
 from forecue.store.database import DatabaseError
 from forecue.store.tombstones import ErasedError
 
@@ -60,7 +60,7 @@ def _named_by(console: Console, token: str) -> tuple[str | None, str | None]:
     return session, room
 
 
-def _glance(console: Console, session: str | None) -> Glance | None:
+def _glance(console: Console, session: str | None) -> SessionSnapshot | None:
     with suppress(ErasedError, UnknownSessionError):
         return console.rooms.glance(session) if session else None
     return None

@@ -22,7 +22,7 @@ class UnknownSessionError(ForecueError):
 
 
 @dataclass(frozen=True, slots=True)
-class Glance:
+class SessionSnapshot:
     summary: Summary  # the same object until more than the clock has changed
     state: Procedure
     still_s: float  # how long the session's clock has not moved
@@ -45,7 +45,7 @@ class Follower:
         self._state: Procedure | None = None
         self._summary: Summary | None = None
 
-    def glance(self, *, fresh: bool = False) -> Glance:
+    def glance(self, *, fresh: bool = False) -> SessionSnapshot:
         """Raises ``ErasedError`` and ``UnknownSessionError``."""
         with self._lock:
             now = self.asked_at = time.monotonic()
@@ -60,7 +60,7 @@ class Follower:
             if self._moved_at is None:
                 elapsed_s = (datetime.now(UTC) - self._summary.started_at).total_seconds()
                 self._moved_at = now - max(0, elapsed_s - self._state.clock_s)
-            return Glance(self._summary, self._state, now - self._moved_at)
+            return SessionSnapshot(self._summary, self._state, now - self._moved_at)
 
     def _read(self, now: float) -> None:
         before = self._state

@@ -9,12 +9,12 @@ from starlette.concurrency import run_in_threadpool
 from forecue.console.context import Console, Context, SignedIn
 from forecue.console.debriefs import debrief_of
 from forecue.console.pages import page, redirect, segment
+from forecue.debrief.analysis import Debrief
+from forecue.debrief.checklist import Score
+from forecue.debrief.grading import Sheet, sign
+from forecue.debrief.page import facts, parts
 from forecue.errors import ForecueError
 from forecue.procedure.values import Text
-from forecue.replay.debrief.analysis import Debrief
-from forecue.replay.debrief.checklist import Score
-from forecue.replay.debrief.grading import Sheet, sign
-from forecue.replay.debrief.page import facts, parts
 from forecue.store.listings import folded
 
 router = APIRouter()

@@ -7,15 +7,15 @@ from typing import Annotated
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
-from forecue.agents.session import SessionFullError
 from forecue.console.boards import board
 from forecue.console.context import Console, Context
-from forecue.console.following import Glance, UnknownSessionError
+from forecue.console.following import SessionSnapshot, UnknownSessionError
 from forecue.console.jobs import Job
 from forecue.console.pages import page, redirect, segment
 from forecue.console.progress import JobKey
+from forecue.console.room_status import vitals
 from forecue.console.streaming import stream
-from forecue.console.vitals import vitals
+from forecue.engine.session import SessionFullError
 from forecue.errors import ForecueError
 from forecue.procedure.events import ActionCorrected, Instruction
 from forecue.procedure.scenario import Scenario
@@ -135,7 +135,7 @@ def room(request: Request, console: Context, session: str) -> Response:
     )
 
 
-def _glance(console: Console, session: str) -> Glance:
+def _glance(console: Console, session: str) -> SessionSnapshot:
     try:
         return console.rooms.glance(session, fresh=True)
     except (ErasedError, UnknownSessionError) as error:

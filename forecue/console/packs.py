@@ -9,20 +9,20 @@ from typing import Annotated, Any
 from fastapi import APIRouter, BackgroundTasks, Depends, Form, HTTPException, Request, Response
 from pydantic import BaseModel
 
-from forecue.agents.fitting import BackgroundModels, ModelPendingError
 from forecue.console.context import Console, Context
 from forecue.console.pages import page, redirect, segment
+from forecue.engine.fitting import BackgroundModels, ModelPendingError
 from forecue.errors import ForecueError
-from forecue.formats.drafts import new_pack, review_in, save_pack
-from forecue.formats.library import PackFile, PackLibrary, id_fault, id_of, named_file
-from forecue.procedure.catalogue import catalogue
-from forecue.procedure.faults import PackError
-from forecue.procedure.packs import parse_pack
-from forecue.procedure.review import Review
+from forecue.packs.catalogue import catalogue
+from forecue.packs.drafts import new_pack, review_in, save_pack
+from forecue.packs.faults import PackError
+from forecue.packs.library import PackFile, PackLibrary, id_fault, id_of, named_file
+from forecue.packs.loading import parse_pack
+from forecue.packs.outline import outline
+from forecue.packs.rehearsal import rehearse
+from forecue.packs.review import Review
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.values import DEFAULT_GUIDELINE, Guideline
-from forecue.replay.pack_outline import outline
-from forecue.replay.rehearsal import rehearse
 
 router = APIRouter(prefix="/packs")
 

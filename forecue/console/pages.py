@@ -6,9 +6,9 @@ from jinja2 import PackageLoader
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
+from forecue.debrief.wording import clock, when
 from forecue.records.events import Person
-from forecue.replay.debrief.wording import clock, when
-from forecue.replay.templating import html_templates
+from forecue.reports.templating import html_templates
 
 _NOTICE = "forecue_notice"
 _LONGEST_NOTICE = 3500  # a cookie holds 4 kB

@@ -4,9 +4,9 @@ from contextlib import ExitStack
 from threading import Thread
 from typing import Literal
 
-from forecue.agents.listening import LiveSession
 from forecue.console.jobs import explained
 from forecue.console.scripted import Script
+from forecue.engine.listening import LiveSession
 from forecue.procedure.events import ClockTicked
 from forecue.speech.listener import Listener
 from forecue.store.tombstones import ErasedError

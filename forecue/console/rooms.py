@@ -7,16 +7,16 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from forecue.agents.engine import Submission
-from forecue.agents.feeds import Feed
-from forecue.agents.listening import LiveSession, resumed_at
-from forecue.agents.opening import Choices, open_engine, open_feed, resume_feed
-from forecue.console.following import POLL_S, Follower, Glance, UnknownSessionError
+from forecue.console.following import POLL_S, Follower, SessionSnapshot, UnknownSessionError
 from forecue.console.jobs import Job
 from forecue.console.microphones import Microphones
 from forecue.console.pages import segment
 from forecue.console.room import Room
 from forecue.console.scripted import Script
+from forecue.engine.engine import Submission
+from forecue.engine.feeds import Feed
+from forecue.engine.listening import LiveSession, resumed_at
+from forecue.engine.opening import Choices, open_engine, open_feed, resume_feed
 from forecue.errors import ForecueError
 from forecue.private_files import private_folder
 from forecue.procedure.events import Input, SessionEnded, StartRequested
@@ -50,7 +50,7 @@ class Rooms:
         self._publisher: Publisher | None = None
         self._lock, self._resuming = Lock(), Lock()
 
-    def glance(self, session: str, *, fresh: bool = False) -> Glance:
+    def glance(self, session: str, *, fresh: bool = False) -> SessionSnapshot:
         with self._lock:
             since = time.monotonic() - _UNWATCHED_S
             self._followers = {id_: f for id_, f in self._followers.items() if f.asked_at > since}

@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Iterable
 
-from forecue.agents.listening import Heard
+from forecue.engine.listening import Heard
 from forecue.procedure.events import SpeechHeard
 from forecue.speech.notices import HeardUpTo
 

@@ -10,8 +10,8 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from forecue.console.context import Context
 from forecue.console.pages import own_path, page, redirect
-from forecue.formats.library import PackLibrary
-from forecue.replay.privacy import erase_sessions
+from forecue.packs.library import PackLibrary
+from forecue.privacy.erasure import erase_sessions
 from forecue.store.listings import Search
 
 PER_PAGE = 25

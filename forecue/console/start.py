@@ -16,20 +16,23 @@ from forecue.console.jobs import Job
 from forecue.console.pages import described, page, redirect, segment
 from forecue.console.progress import JobKey
 from forecue.console.uploads import run_on_uploads
+from forecue.engine.in_memory import with_end
 from forecue.errors import ForecueError
-from forecue.formats.columns import Columns, DateOrder, DecimalMark, Kind, TimeFormat
-from forecue.formats.library import PackLibrary
+from forecue.formats.columns import Columns, Kind
 from forecue.models.risk.demo import DEMO_PATIENT
+from forecue.packs.library import PackLibrary
 from forecue.private_files import private_folder
 from forecue.procedure.events import Attendance, Options, StartRequested
 from forecue.procedure.values import Guideline, Mode
 from forecue.replay.reading import is_text, read_inputs
-from forecue.replay.sessions import with_end
 from forecue.speech.audio import read_audio
 from forecue.speech.recognizers import model_is_on_disk
 from forecue.speech.recording import Recording
 from forecue.store import patients
 from forecue.store.listings import Search
+from forecue.tables.dates import DateOrder
+from forecue.tables.headings import TimeFormat
+from forecue.tables.numerals import DecimalMark
 
 router = APIRouter()
 

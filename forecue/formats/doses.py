@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import get_args
 
-from forecue.formats.columns import DecimalMark, keyword
-from forecue.formats.files import quote
-from forecue.formats.numerals import CellError, Numerals, is_blank, readings
 from forecue.procedure.values import Dose, Route, Unit
+from forecue.tables.files import quote
+from forecue.tables.headings import keyword
+from forecue.tables.numerals import CellError, DecimalMark, Numerals, is_blank, readings
 
 _UNITS: dict[str, Unit] = {
     **{keyword(unit.lower()): unit for unit in get_args(Unit)},

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from forecue.errors import FileError
-from forecue.formats.columns import Columns, find_named, words_of
-from forecue.formats.elements import MAX_DEPTH, Element, read_elements
+from forecue.formats.columns import Columns
 from forecue.formats.entries import Entry
-from forecue.formats.files import listing, quote, stem_of, tidy
+from forecue.tables.elements import MAX_DEPTH, Element, read_elements
+from forecue.tables.files import listing, quote, stem_of, tidy
+from forecue.tables.headings import find_named, words_of
 
 _ACTION_WORDS = {
     *("action", "actions", "activity", "activities", "event", "events", "task", "tasks"),

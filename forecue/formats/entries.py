@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from forecue.errors import FileError
-from forecue.formats.columns import find_named, keyword
-from forecue.formats.files import label_key, listing, quote
+from forecue.tables.files import label_key, listing, quote
+from forecue.tables.headings import find_named, keyword
 
 if TYPE_CHECKING:
     from forecue.procedure.values import Dose, Status

@@ -1,26 +1,21 @@
-"""Writing traces as CSV, XES or WebVTT, and tables as CSV. Users' text is only ever text."""
+"""Writing traces as CSV, XES or WebVTT. Users' text is only ever text."""
 
-import csv
-import gzip
 import html
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal, TextIO
 
 from forecue.errors import ForecueError
-from forecue.formats.files import suffix_of, tidy
 from forecue.formats.subtitles import ACTIONS_HEADER
-from forecue.formats.tables import FORMULA
 from forecue.formats.xes import INSTANCE, NAME, ORIGIN, TIMESTAMP, TRANSITION
-from forecue.private_files import whole_file
+from forecue.private_files import Target, writing
 from forecue.procedure.traces import Trace
+from forecue.tables.files import suffix_of, tidy
+from forecue.tables.writing import write_table
 
 ExportFormat = Literal["csv", "xes", "vtt"]
-Target = Path | str | TextIO
-Cell = str | float | None
 
 _CUE_S = 2.0  # how long a player shows a step that has no end
 _XES_ORIGIN = datetime(2000, 1, 1, tzinfo=UTC)  # XES needs dates, and a trace has only seconds
@@ -48,35 +43,6 @@ def write_traces(
         )
     with writing(target) as stream:
         _WRITERS[chosen](traces, stream)
-
-
-def write_table(target: Target, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    """Write CSV in which no text can run as a formula. Numbers, negative ones too, stay numbers."""
-    with writing(target) as stream:
-        writer = csv.writer(stream, lineterminator="\n")
-        writer.writerow(map(_guarded, header))
-        writer.writerows(map(_guarded, row) for row in rows)
-
-
-def _guarded(cell: Cell) -> Cell:
-    if not isinstance(cell, str):
-        return cell
-    text = cell.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
-    return "'" + text if FORMULA.match(text) else text
-
-
-@contextmanager
-def writing(target: Target) -> Iterator[TextIO]:
-    """Yield a stream for text. A path is written whole or not at all, for its owner alone."""
-    if not isinstance(target, Path | str):
-        yield target
-        return
-    opener = gzip.open if Path(target).suffix.lower() == ".gz" else open
-    with (
-        whole_file(target) as draft,
-        opener(draft, "wt", encoding="utf-8", errors="replace", newline="") as stream,
-    ):
-        yield stream
 
 
 def _write_csv(traces: Sequence[Trace], stream: TextIO) -> None:

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from forecue.errors import FileError
-from forecue.formats.columns import DEFAULT_COLUMNS, Columns, keyword
+from forecue.formats.columns import DEFAULT_COLUMNS, Columns
 from forecue.formats.entries import STATUSES, Entry
-from forecue.formats.files import label_key, quote
 from forecue.formats.sources import read_sessions
 from forecue.procedure.traces import Step, Trace
+from forecue.tables.files import label_key, quote
+from forecue.tables.headings import keyword
 
 __all__ = ["Columns", "read_traces"]
 

@@ -8,10 +8,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from forecue.errors import FileError
-from forecue.formats.columns import DecimalMark, find_named, keyword, words_of
-from forecue.formats.files import listing, quote
-from forecue.formats.numerals import CellError, Numerals, is_blank, readings
-from forecue.formats.tables import SUMMARY_WORDS, Row, Table, read_table
+from forecue.tables.files import listing, quote
+from forecue.tables.headings import find_named, keyword, words_of
+from forecue.tables.numerals import CellError, DecimalMark, Numerals, is_blank, readings
+from forecue.tables.reading import SUMMARY_WORDS, Row, Table, read_table
 
 _RATER_WORDS = {
     *("rater", "judge", "observer", "coder", "assessor", "examiner", "reviewer", "annotator"),

@@ -7,10 +7,10 @@ from pydantic import ValidationError
 from forecue.errors import FileError
 from forecue.formats.columns import DEFAULT_COLUMNS, Columns
 from forecue.formats.entries import Entry, read_status
-from forecue.formats.files import listing
 from forecue.formats.sources import SUFFIXES, read_sessions
 from forecue.procedure.events import ActionReported, SpeechHeard
 from forecue.procedure.values import MAX_SESSION_S
+from forecue.tables.files import listing
 
 __all__ = ["RECORDING_SUFFIXES", "Columns", "read_recording"]
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from forecue.errors import FileError
 from forecue.formats.columns import Columns
 from forecue.formats.entries import Entry, group_sessions
-from forecue.formats.files import suffix_of
 from forecue.formats.subtitles import SUBTITLE_SUFFIXES, read_subtitles
-from forecue.formats.tables import TABLE_SUFFIXES
 from forecue.formats.tabular import read_table_entries
+from forecue.tables.files import suffix_of
+from forecue.tables.reading import TABLE_SUFFIXES
 
 SUFFIXES = (*SUBTITLE_SUFFIXES, *TABLE_SUFFIXES, ".xes", ".eaf")
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from forecue.errors import FileError
 from forecue.formats.columns import Kind
 from forecue.formats.entries import Entry
-from forecue.formats.files import quote, read_text_lines, stem_of, suffix_of, tidy
+from forecue.tables.files import quote, read_text_lines, stem_of, suffix_of, tidy
 
 SUBTITLE_SUFFIXES = (".vtt", ".srt")
 ACTIONS_HEADER = "WEBVTT forecue actions"  # players ignore what follows the first word

@@ -7,20 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forecue.errors import FileError
-from forecue.formats.columns import (
-    TIME_UNITS,
-    Columns,
-    Heading,
-    TimeFormat,
-    find_roles,
-    heading,
-    keyword,
-)
+from forecue.formats.columns import Columns, find_roles
 from forecue.formats.entries import Entry
-from forecue.formats.files import listing, quote, stem_of
-from forecue.formats.numerals import CellError
-from forecue.formats.tables import Table, cell_text, read_table
 from forecue.formats.times import TimeCells, Times, ending_next_day, is_clock
+from forecue.tables.files import listing, quote, stem_of
+from forecue.tables.headings import TIME_UNITS, Heading, TimeFormat, heading, keyword
+from forecue.tables.numerals import CellError
+from forecue.tables.reading import Table, cell_text, read_table
 
 if TYPE_CHECKING:
     from forecue.procedure.values import Dose

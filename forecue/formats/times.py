@@ -9,10 +9,11 @@ from itertools import chain
 from pathlib import Path
 
 from forecue.errors import FileError
-from forecue.formats.columns import TIME_UNITS, Columns, DateOrder, TimeFormat
-from forecue.formats.dates import CLOCK, Timeline, clock_seconds, find_zone, parse_stamp
-from forecue.formats.files import quote
-from forecue.formats.numerals import CellError, Numerals, is_blank, readings
+from forecue.formats.columns import Columns
+from forecue.tables.dates import CLOCK, DateOrder, Timeline, clock_seconds, find_zone, parse_stamp
+from forecue.tables.files import quote
+from forecue.tables.headings import TIME_UNITS, TimeFormat
+from forecue.tables.numerals import CellError, Numerals, is_blank, readings
 
 _HOUR, _DAY = 3600, 24 * 3600
 _SECONDS_IN = {"ms": 0.001, "s": 1, "min": 60, "h": _HOUR, "days": _DAY}

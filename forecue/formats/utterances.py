@@ -5,14 +5,15 @@ from itertools import groupby
 from pathlib import Path
 
 from forecue.errors import FileError
-from forecue.formats.columns import DEFAULT_COLUMNS, Columns, find_roles, keyword, words_of
+from forecue.formats.columns import DEFAULT_COLUMNS, Columns, find_roles
 from forecue.formats.entries import read_status
-from forecue.formats.files import read_text_lines, suffix_of, tidy
 from forecue.formats.recordings import read_recording
 from forecue.formats.subtitles import SUBTITLE_SUFFIXES
-from forecue.formats.tables import WORKBOOK_SUFFIXES, cell_text, read_table
 from forecue.procedure.events import SpeechHeard
 from forecue.procedure.values import MAX_TEXT, Status
+from forecue.tables.files import read_text_lines, suffix_of, tidy
+from forecue.tables.headings import keyword, words_of
+from forecue.tables.reading import WORKBOOK_SUFFIXES, cell_text, read_table
 
 _TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
 

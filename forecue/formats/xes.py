@@ -6,12 +6,12 @@ from pathlib import Path
 
 from forecue.errors import FileError
 from forecue.formats.columns import Columns
-from forecue.formats.dates import Timeline, find_zone, parse_stamp
-from forecue.formats.elements import read_elements
 from forecue.formats.entries import Entry
-from forecue.formats.files import listing, quote, tidy
-from forecue.formats.numerals import CellError
 from forecue.formats.times import since
+from forecue.tables.dates import Timeline, find_zone, parse_stamp
+from forecue.tables.elements import read_elements
+from forecue.tables.files import listing, quote, tidy
+from forecue.tables.numerals import CellError
 
 NAME = "concept:name"
 INSTANCE = "concept:instance"

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo
 from pydantic_core import PydanticCustomError
 
-from forecue.procedure.recognition.phrases import checked
+from forecue.procedure.phrases import checked
 from forecue.procedure.values import MAX_SESSION_S, Name, Seconds, Status, Value
 
 CONCEPT_ID = r"^[a-z][a-z0-9_]{0,59}$"

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from forecue.errors import FileError
 from forecue.formats.columns import Columns
-from forecue.formats.files import listing
 from forecue.formats.recordings import RECORDING_SUFFIXES, read_recording
 from forecue.procedure.events import ActionReported, Input, SessionEnded
-from forecue.procedure.recognition.interpreter import interpreter_for
 from forecue.procedure.scenario import Scenario
+from forecue.tables.files import listing
+from forecue.understanding.interpreter import interpreter_for
 
 if TYPE_CHECKING:
     from forecue.speech.recognizers import Recognizer

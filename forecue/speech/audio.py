@@ -100,9 +100,7 @@ def _open(path: Path) -> Iterator[InputContainer]:
         with path.open("rb") as file:
             if not file.peek(1):
                 raise FileError(path, "the file is empty. Record or export it again.")
-            with av.open(
-                file, "r", container_options=_THIS_FILE_ONLY, metadata_errors="replace"
-            ) as container:
+            with av.open(file, "r", container_options=_THIS_FILE_ONLY) as container:
                 if not container.streams.audio:
                     raise FileError(path, "the file has no sound track. Export it with its sound.")
                 yield container

@@ -11,13 +11,13 @@ from forecue.store.rows import PATIENT_FIELDS
 from forecue.store.tables import outbox
 
 
-class Letter(NamedTuple):
+class OutboxMessage(NamedTuple):
     lane: int
     session: str
     body: str
 
 
-def add(connection: sa.Connection, letters: Iterable[Letter]) -> None:
+def add(connection: sa.Connection, letters: Iterable[OutboxMessage]) -> None:
     insert(connection, outbox, [letter._asdict() for letter in letters])
 
 
@@ -34,14 +34,16 @@ def blank(connection: sa.Connection, sessions: Collection[str], patients: Collec
             connection.execute(outbox.update().where(this).values(body=json.dumps(body)))
 
 
-def pending(database: Database, lanes: Collection[int], max_sessions: int) -> dict[int, Letter]:
+def pending(
+    database: Database, lanes: Collection[int], max_sessions: int
+) -> dict[int, OutboxMessage]:
     """Return, by id and oldest first, everything that waits for some of the lanes' sessions."""
     with database.reading() as connection:
         in_lanes = among(connection, outbox.c.lane, lanes)
         some = sa.select(outbox.c.session).where(in_lanes).distinct().limit(max_sessions)
         query = outbox.select().where(in_lanes, outbox.c.session.in_(some.correlate(None)))
         rows = connection.execute(query.order_by(outbox.c.id)).all()
-    return {id_: Letter(*letter) for id_, *letter in rows}
+    return {id_: OutboxMessage(*letter) for id_, *letter in rows}
 
 
 def remove(database: Database, ids: Collection[int]) -> None:

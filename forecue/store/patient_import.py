@@ -7,7 +7,7 @@ It is then stored some patients at a time. If that is interrupted, importing aga
 import re
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from heapq import merge
 from itertools import islice
@@ -16,6 +16,7 @@ from operator import itemgetter
 import sqlalchemy as sa
 
 from forecue.errors import ForecueError
+from forecue.progress import Progress
 from forecue.records.events import Entry, HealthEvent, Merge, Person, Retraction
 from forecue.store.database import Database, DatabaseError
 from forecue.store.patient_changes import Added, Changes, Writer, rows_of, stored_people
@@ -29,8 +30,6 @@ FEWEST_LETTERED = 3  # an update may well be about p1 and p2, but hardly about a
 # A number below 1,000, as in 7 or P007, suggests that a source numbers its own patients.
 _SERIAL = re.compile(r"([A-Za-z]{1,12}[ _#-]?)?0*\d{1,3}", re.ASCII)
 _KEEP_APART = "If they are other people, import with --source NAME, which sets their ids apart."
-
-Progress = Callable[[float, float | None], None]
 
 
 def import_entries(

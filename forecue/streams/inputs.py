@@ -8,6 +8,7 @@ from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from forecue.errors import ForecueError
+from forecue.packs.loading import bundled, load_bundled
 from forecue.procedure.events import (
     ActionCorrected,
     ActionReported,
@@ -21,7 +22,6 @@ from forecue.procedure.events import (
     SpeechHeard,
     StartRequested,
 )
-from forecue.procedure.packs import bundled, load_bundled
 from forecue.procedure.scenario import Scenario, Stage
 from forecue.procedure.values import DEFAULT_GUIDELINE, Guideline, Name, Text, Value
 

@@ -12,13 +12,13 @@ from itertools import count
 
 from kafka import KafkaProducer
 
-from forecue.agents.session import Announced
+from forecue.engine.session import Announced
 from forecue.store import outbox
 from forecue.store.log import EventLog
 from forecue.streams import Output, Publisher, Rejected
 from tests.agents import faults
-from tests.agents.recordings import comparable, recordings
 from tests.agents.workers import PATIENCE_S, read_raw, until
+from tests.engine.recordings import comparable, recordings
 
 ROOMS = 6
 PAUSE_S = 0.05

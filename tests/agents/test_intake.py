@@ -8,21 +8,21 @@ from itertools import count
 import pytest
 
 from forecue.agents import intake as intake_module
-from forecue.agents import session as session_module
 from forecue.agents.deliveries import Delivery
-from forecue.agents.engine import Engine
-from forecue.agents.fitting import ModelPendingError
 from forecue.agents.intake import ABANDONED_S, Intake
+from forecue.engine import session as session_module
+from forecue.engine.engine import Engine
+from forecue.engine.fitting import ModelPendingError
+from forecue.privacy.erasure import erase_sessions
 from forecue.procedure.events import AdvisoryIssued, ClockTicked, Input
-from forecue.replay.privacy import erase_sessions
 from forecue.settings import Settings
 from forecue.store import live_rooms, outbox, patients
 from forecue.store.database import ConflictError
 from forecue.store.live_rooms import Room
 from forecue.streams.inputs import MAX_BYTES, Envelope, encode
-from tests.agents.patients import ALLERGY, DIABETES, THREE_SHOCKS, counting, of_type
-from tests.agents.recordings import comparable, models, recordings
 from tests.agents.workers import until
+from tests.engine.patients import ALLERGY, DIABETES, THREE_SHOCKS, counting, of_type
+from tests.engine.recordings import comparable, models, recordings
 
 BEGAN_S = int(time.time()) - 10_000
 START = {"type": "start", "scenario": "cardiac-arrest"}

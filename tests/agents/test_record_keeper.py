@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from forecue.agents import record_keeper
 from forecue.agents.deliveries import Delivery
 from forecue.agents.record_keeper import store_records
-from forecue.replay.privacy import erase_patient
+from forecue.privacy.erasure import erase_patient
 from forecue.settings import Settings
 from forecue.store import patients
 

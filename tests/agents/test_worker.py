@@ -13,6 +13,7 @@ import yaml
 from kafka import KafkaConsumer, KafkaProducer, OffsetAndMetadata, TopicPartition
 
 from forecue.agents.inbox import FRESH_S, MAX_GROUP
+from forecue.packs.loading import load_bundled
 from forecue.procedure.events import (
     ActionReported,
     AdvisoryIssued,
@@ -20,7 +21,6 @@ from forecue.procedure.events import (
     SpeechHeard,
     StartRequested,
 )
-from forecue.procedure.packs import load_bundled
 from forecue.procedure.scenario import Stage, Timer
 from forecue.procedure.summary import summarise
 from forecue.settings import Settings
@@ -28,8 +28,8 @@ from forecue.store.log import EventLog
 from forecue.streams import Output, Publisher, Rejected, Subscriber
 from forecue.streams.inputs import MAX_BYTES
 from forecue.streams.remote import RemoteSession
-from tests.agents.recordings import comparable, recordings
 from tests.agents.workers import ends, gather, read_raw, send_raw, through_kafka, until
+from tests.engine.recordings import comparable, recordings
 from tests.needs import ROOT
 from tests.store.databases import shared_postgres
 

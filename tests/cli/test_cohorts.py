@@ -7,7 +7,7 @@ from python_calamine import CalamineWorkbook
 from forecue.settings import Settings
 from forecue.store.log import EventLog
 from tests.cli.commands import forecue
-from tests.replay.debrief.cases import VF, grade, played, store
+from tests.debrief.cases import VF, grade, played, store
 
 FORMULA = '=HYPERLINK("x")'
 TITLES = FORMULA, "{=1+1}", "<r><t>x</t></r>", "mailto:ward", "Zoë's ward"

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from forecue.replay.anticipation import DEFAULT_MODEL, MODELS
+from forecue.replay.next_step.evaluation import DEFAULT_MODEL, MODELS
 from tests.cli.researcher import SMALL, Page, as_json, drills, refusal, write_log
 
 COMMAND = "evaluate", "anticipation"

@@ -5,8 +5,8 @@ from sklearn.metrics import roc_auc_score
 
 from forecue.cli.cohort_options import CohortOptions
 from forecue.errors import ForecueError
-from forecue.formats.exports import write_table
 from forecue.records.synthetic import synthetic_patients
+from forecue.tables.writing import write_table
 from tests.cli.commands import forecue
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from forecue.models.anticipator.training import train
 from forecue.procedure.traces import Step, Trace
-from forecue.replay.reports.graph import lay_out
+from forecue.training.graph_report import lay_out
 from tests.cli.researcher import SMALL, Page, forecue, refusal
 
 ACTIONS = ["wash", "pay $5 or $\\frac", "<script>#0b6fa4", "吸引"]

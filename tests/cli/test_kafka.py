@@ -10,11 +10,10 @@ import sys
 
 import pytest
 
+from forecue.packs.loading import load_bundled
 from forecue.procedure.events import ActionReported, Options, SessionEnded, StartRequested
-from forecue.procedure.packs import load_bundled
 from forecue.streams import Publisher, Subscriber
 from scripts.local_kafka import classpath
-from tests.agents.recordings import recordings
 from tests.agents.workers import (  # noqa: F401
     FORECUE,
     ends,
@@ -25,6 +24,7 @@ from tests.agents.workers import (  # noqa: F401
     worker,
 )
 from tests.cli import commands
+from tests.engine.recordings import recordings
 from tests.needs import ROOT
 from tests.streams.broker import cluster  # noqa: F401
 

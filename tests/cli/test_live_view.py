@@ -5,17 +5,17 @@ import pytest
 from rich.console import Console
 from rich.live import Live
 
-from forecue.agents.engine import Engine
-from forecue.agents.feeds import EngineFeed
-from forecue.agents.listening import LiveSession
 from forecue.cli.live_view import Lines, Screen
+from forecue.engine.engine import Engine
+from forecue.engine.feeds import EngineFeed
+from forecue.engine.listening import LiveSession
 from forecue.procedure.charts import Risk
 from forecue.procedure.events import ActionCorrected, Options
 from forecue.settings import Settings
 from forecue.store import patients
 from forecue.store.log import EventLog
-from tests.agents.patients import ALLERGY, THREE_SHOCKS, start
-from tests.agents.recordings import models
+from tests.engine.patients import ALLERGY, THREE_SHOCKS, start
+from tests.engine.recordings import models
 
 RISK = Risk(patient="p1", outcome="heart failure", model="m", synthetic=True, rank=0.8)
 LISTENER = SimpleNamespace(now_s=370, level=-30, paused=False)

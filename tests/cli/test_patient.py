@@ -8,16 +8,16 @@ import sys
 
 import pytest
 
+from forecue.engine.stored import stored_summary, verify
 from forecue.procedure.events import Options, SessionEnded
-from forecue.replay.sessions import stored_summary, verify
 from forecue.settings import Settings
 from forecue.store import patients
 from forecue.store.log import EventLog
 from forecue.streams import Publisher, Rejected, Subscriber
 from forecue.streams.remote import RemoteSession
-from tests.agents.patients import ALLERGY, DIABETES, THREE_SHOCKS, of_type, start
 from tests.agents.workers import gather, send_raw, start_worker, until, worker  # noqa: F401
 from tests.cli.commands import forecue
+from tests.engine.patients import ALLERGY, DIABETES, THREE_SHOCKS, of_type, start
 from tests.needs import ROOT
 from tests.streams.broker import cluster  # noqa: F401
 

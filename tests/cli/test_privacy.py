@@ -8,9 +8,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from forecue.agents.engine import Engine, Submission
+from forecue.engine.engine import Engine, Submission
 from forecue.models.anticipator.manifest import FILES
 from forecue.models.anticipator.packs import BUNDLED, PackModels
+from forecue.packs.loading import load_bundled
+from forecue.privacy import erasure as privacy
+from forecue.privacy.pseudonyms import Pseudonyms
 from forecue.procedure.events import (
     ActionCorrected,
     ActionReported,
@@ -19,10 +22,7 @@ from forecue.procedure.events import (
     SpeechHeard,
     StartRequested,
 )
-from forecue.procedure.packs import load_bundled
 from forecue.records.events import HealthEvent
-from forecue.replay import privacy
-from forecue.replay.pseudonyms import Pseudonyms
 from forecue.settings import Settings
 from forecue.store import patients
 from forecue.store.database import Database

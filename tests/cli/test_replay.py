@@ -9,7 +9,7 @@ from forecue.models.anticipator.training import train
 from forecue.procedure.traces import Step, Trace
 from tests.cli.commands import done, forecue
 from tests.needs import shared_data
-from tests.procedure.test_packs import PACK
+from tests.packs.test_loading import PACK
 from tests.speech.sounds import scene, write_wav
 
 LINES = {5: "That's VF.", 12: "Shock delivered.", 20: "Give adrenaline.", 31: "It's in."}

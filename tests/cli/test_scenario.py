@@ -4,8 +4,8 @@ import shlex
 
 import pytest
 
-from forecue.formats.library import home_library, open_scenario
-from forecue.procedure.packs import load_bundled
+from forecue.packs.library import home_library, open_scenario
+from forecue.packs.loading import load_bundled
 from tests.cli.commands import done, forecue
 from tests.needs import ROOT
 

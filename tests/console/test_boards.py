@@ -6,13 +6,13 @@ from uuid import uuid4
 
 import pytest
 
-from forecue.agents.board import alarms
-from forecue.agents.engine import Submission
-from forecue.agents.opening import open_engine
 from forecue.console.boards import board, display
 from forecue.console.following import Follower
 from forecue.console.jobs import Jobs, explained
-from forecue.console.vitals import STILL_S, vitals
+from forecue.console.room_status import STILL_S, vitals
+from forecue.engine.board import alarms
+from forecue.engine.engine import Submission
+from forecue.engine.opening import open_engine
 from forecue.errors import ForecueError
 from forecue.procedure.events import ActionReported, ClockTicked, MicrophoneChanged
 from forecue.settings import Settings

@@ -5,9 +5,9 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from forecue.agents.engine import Submission
-from forecue.agents.opening import open_engine
 from forecue.console.sessions import PER_PAGE
+from forecue.engine.engine import Submission
+from forecue.engine.opening import open_engine
 from forecue.models.risk.demo import DEMO_MODEL
 from forecue.models.risk.manifest import FILES
 from forecue.models.risk.scoring import own_model

@@ -5,16 +5,16 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from forecue.debrief.cohorts import cohort_of
+from forecue.debrief.grading import Sheet, sign
+from forecue.engine.stored import stored_summary, verify
 from forecue.procedure.events import SpeechHeard
-from forecue.replay.cohorts import cohort_of
-from forecue.replay.debrief.grading import Sheet, sign
-from forecue.replay.sessions import stored_summary, verify
 from forecue.speech.recording import Recording
 from forecue.store.listings import Search
 from tests.agents.workers import start_worker, until  # noqa: F401
 from tests.console.browsing import MARKUP, faint_text, serve
+from tests.debrief.cases import VF, ended, grade, played, store
 from tests.procedure.room import Room
-from tests.replay.debrief.cases import VF, ended, grade, played, store
 from tests.streams.broker import cluster  # noqa: F401
 
 TABLET = {"width": 768, "height": 1024}

@@ -5,13 +5,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from forecue.agents.engine import Submission
-from forecue.agents.opening import open_engine
 from forecue.console.scripted import Script
+from forecue.engine.engine import Submission
+from forecue.engine.opening import open_engine
+from forecue.engine.stored import verify
+from forecue.privacy.erasure import erase_patient, erase_sessions
 from forecue.procedure.events import ClockTicked, SpeechHeard
 from forecue.records.synthetic import synthetic_patients
-from forecue.replay.privacy import erase_patient, erase_sessions
-from forecue.replay.sessions import verify
 from forecue.settings import Settings
 from forecue.store import patients
 from tests.agents.workers import start_worker, until  # noqa: F401

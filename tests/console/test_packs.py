@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from forecue.formats.library import home_library
+from forecue.packs.library import home_library
 from tests.console.browsing import MARKUP, faint_text
 
 JSON = {"Accept": "application/json"}

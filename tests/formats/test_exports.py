@@ -5,11 +5,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from forecue.errors import FileError, ForecueError
-from forecue.formats.exports import write_table, write_traces
-from forecue.formats.files import tidy
+from forecue.formats.exports import write_traces
 from forecue.formats.logs import read_traces
 from forecue.formats.recordings import Columns, read_recording
 from forecue.procedure.traces import Step, Trace
+from forecue.tables.files import tidy
+from forecue.tables.writing import write_table
 
 reusing_tmp_path = settings(
     max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture]

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from forecue.packs.loading import load_bundled
 from forecue.procedure.decisions import ENGINE_VERSION, decide
 from forecue.procedure.events import (
     ActionReported,
@@ -11,10 +12,9 @@ from forecue.procedure.events import (
     SpeechHeard,
     StepsPredicted,
 )
-from forecue.procedure.packs import load_bundled
-from forecue.procedure.recognition.interpreter import interpreter_for
 from forecue.procedure.state import begin, evolve
 from forecue.procedure.summary import summarise
+from forecue.understanding.interpreter import interpreter_for
 
 
 class Room:

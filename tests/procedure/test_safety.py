@@ -2,8 +2,8 @@
 
 import pytest
 
+from forecue.packs.loading import load_bundled, vocabulary
 from forecue.procedure.events import AdvisoryWithheld
-from forecue.procedure.packs import load_bundled, vocabulary
 from forecue.procedure.safety import RULES
 from forecue.procedure.scenario import ARREST, Ban, Scenario, Timer, Treatment
 from forecue.procedure.values import Dose

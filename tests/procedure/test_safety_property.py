@@ -8,8 +8,8 @@ from functools import cache
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from forecue.packs.loading import bundled, load_bundled
 from forecue.procedure.events import ActionRecorded
-from forecue.procedure.packs import bundled, load_bundled
 from forecue.procedure.scenario import Timer, Treatment
 from forecue.procedure.values import Dose
 from tests.procedure.room import Room

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forecue.procedure.recognition.phrases import PhraseIndex, checked
-from forecue.procedure.recognition.words import words
+from forecue.procedure.phrases import PhraseIndex, checked
+from forecue.procedure.words import words
 
 
 def read(text):

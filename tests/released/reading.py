@@ -6,13 +6,13 @@ from dataclasses import asdict
 
 from pydantic_core import to_jsonable_python
 
-from forecue.formats.library import open_scenario
+from forecue.engine.stored import verify
 from forecue.models.anticipator.model import Anticipator
 from forecue.models.risk.assessment import assess
 from forecue.models.risk.model import RiskModel
+from forecue.packs.library import open_scenario
 from forecue.procedure.summary import summarise
 from forecue.procedure.traces import Step
-from forecue.replay.sessions import verify
 from forecue.store import outbox, patients, tombstones
 from forecue.store.log import EventLog
 from forecue.streams import Output

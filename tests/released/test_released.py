@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from forecue.agents.engine import Engine, Submission
+from forecue.engine.engine import Engine, Submission
+from forecue.engine.stored import stored_summary, verify
 from forecue.procedure.events import SessionEnded, SpeechHeard
-from forecue.replay.sessions import stored_summary, verify
-from tests.agents.recordings import models
+from tests.engine.recordings import models
 from tests.released import reading
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.io import wavfile
 from scipy.signal import lfilter, resample_poly
 
-from forecue.procedure.packs import load_bundled
+from forecue.packs.loading import load_bundled
 from forecue.speech.samples import RATE
 from tests.needs import program
 

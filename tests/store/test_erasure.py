@@ -16,7 +16,7 @@ from forecue.records.events import HealthEvent, Merge
 from forecue.store import database, erasure, outbox, patients, tables, tombstones
 from forecue.store.database import ConflictError
 from forecue.store.log import ERASED, EventLog
-from forecue.store.outbox import Letter
+from forecue.store.outbox import OutboxMessage
 from forecue.store.rows import Head, Record
 from forecue.store.tombstones import ErasedError
 from tests.store.test_charts import about
@@ -42,7 +42,7 @@ def bytes_under(folder):
 
 
 def letter(session, event):
-    return Letter(0, session, json.dumps({"event": event.model_dump(mode="json")}))
+    return OutboxMessage(0, session, json.dumps({"event": event.model_dump(mode="json")}))
 
 
 def test_every_table_is_reached_by_erasure_or_holds_nothing_personal(log, url):
@@ -53,7 +53,7 @@ def test_every_table_is_reached_by_erasure_or_holds_nothing_personal(log, url):
 
 def test_erasing_a_session_leaves_every_table_as_if_it_had_never_been(log, url):
     def also(connection):
-        outbox.add(connection, [Letter(0, "gone", "{}")])
+        outbox.add(connection, [OutboxMessage(0, "gone", "{}")])
         connection.execute(tables.live_rooms.insert().values(session="gone", lane=0))
 
     write(log, "kept", attended("Learner A", scenario="bradycardia"), said(), *about("p"))

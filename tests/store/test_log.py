@@ -9,13 +9,13 @@ import pytest
 import sqlalchemy as sa
 
 from forecue.errors import ForecueError
+from forecue.packs.loading import load_bundled
 from forecue.procedure.events import Options, SessionEnded, SessionStarted, SpeechHeard
-from forecue.procedure.packs import load_bundled
 from forecue.store import live_rooms, outbox, tables
 from forecue.store.database import ConflictError
 from forecue.store.live_rooms import Room
 from forecue.store.log import EventLog
-from forecue.store.outbox import Letter
+from forecue.store.outbox import OutboxMessage
 from forecue.store.rows import DamagedError, Head, Record
 
 NOON = datetime(2025, 3, 1, 12, tzinfo=UTC)
@@ -72,7 +72,7 @@ def test_a_conflict_in_one_session_leaves_every_session_unwritten(log):
 
 def test_events_and_their_letters_commit_together_or_not_at_all(log, url):
     def fail(connection):
-        outbox.add(connection, [Letter(0, "a", "{}")])
+        outbox.add(connection, [OutboxMessage(0, "a", "{}")])
         raise RuntimeError
 
     with pytest.raises(RuntimeError):
@@ -191,7 +191,9 @@ def test_a_session_is_found_by_its_whole_id_or_its_only_prefix(log):
 
 
 def test_the_outbox_gives_whole_sessions_of_the_lanes_asked_for_in_order(log):
-    letters = [Letter(lane, id_, f"{n} é") for n in range(3) for lane, id_ in enumerate("abc")]
+    letters = [
+        OutboxMessage(lane, id_, f"{n} é") for n in range(3) for lane, id_ in enumerate("abc")
+    ]
     write(log, "a", said(), also=lambda connection: outbox.add(connection, letters))
     taken = []
     while page := outbox.pending(log.database, {0, 1}, max_sessions=1):
@@ -203,7 +205,7 @@ def test_the_outbox_gives_whole_sessions_of_the_lanes_asked_for_in_order(log):
 
 def test_removing_letters_twice_spares_those_added_in_between(log):
     def post(body):
-        write(log, "a", said(), also=lambda c: outbox.add(c, [Letter(0, "a", body)]))
+        write(log, "a", said(), also=lambda c: outbox.add(c, [OutboxMessage(0, "a", body)]))
         return outbox.pending(log.database, [0], 1)
 
     first = post("first")

@@ -13,8 +13,8 @@ from forecue.procedure.events import ClockTicked, SpeechHeard
 from forecue.streams import BrokerError, Cluster, Publisher, Subscriber
 from forecue.streams.inputs import decode
 from forecue.streams.remote import RemoteSession, paced
-from tests.agents.recordings import recordings
 from tests.agents.workers import gather, read_raw, send_raw
+from tests.engine.recordings import recordings
 from tests.streams.broker import shared_broker
 from tests.streams.test_inputs import INPUTS
 from tests.streams.test_outputs import CLOSED, output

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forecue.formats.health import read_records
+from forecue.ehr import read_records
 from forecue.records.events import HealthEvent, Merge, Person, Retraction
 from forecue.streams.health import decode_entries, encode_entries
 from forecue.streams.inputs import MAX_BYTES

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from forecue.packs.loading import CONTENT, load_bundled
 from forecue.procedure.events import (
     ActionCorrected,
     ActionReported,
@@ -16,7 +17,6 @@ from forecue.procedure.events import (
     SpeechHeard,
     StartRequested,
 )
-from forecue.procedure.packs import CONTENT, load_bundled
 from forecue.procedure.values import MAX_TEXT, Dose
 from forecue.streams.inputs import (
     MAX_BYTES,

@@ -6,8 +6,8 @@ from typing import get_args
 import pytest
 from jsonschema import Draft202012Validator
 
+from forecue.packs.loading import load_bundled
 from forecue.procedure.events import AnyEvent, StartRequested
-from forecue.procedure.packs import load_bundled
 from forecue.streams.health import decode_entries
 from forecue.streams.inputs import TYPES, Code, Envelope, encode
 from forecue.streams.schemas import schemas

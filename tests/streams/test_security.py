@@ -9,8 +9,8 @@ from forecue.streams import BrokerError, Cluster
 from forecue.streams import cluster as cluster_module
 from scripts.local_kafka import LocalKafka
 from tests import needs
-from tests.agents.recordings import recordings
 from tests.agents.workers import WorkerProcess, through_kafka
+from tests.engine.recordings import recordings
 from tests.streams.broker import need_kafka
 
 PASSWORD = secrets.token_hex(8)

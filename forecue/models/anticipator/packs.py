@@ -1,17 +1,15 @@
 """Finds the model for a scenario: a bundled one, or one fitted to its course on first use."""
 
-from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
 
 from forecue.models.anticipator.model import Anticipator
 from forecue.models.anticipator.sampling import sample_traces
 from forecue.procedure.scenario import Scenario
+from forecue.progress import Progress
 
 BUNDLED = Path(__file__).parent / "bundled"
 TRACES = 400
-
-Progress = Callable[[float, float | None], None]
 
 
 def origin(scenario: Scenario) -> str:

@@ -20,9 +20,9 @@ from forecue.models.anticipator.history import Run
 from forecue.models.anticipator.links import LinkPredictor, learn_links, link_updates
 from forecue.models.anticipator.manifest import DEFAULT, AnticipatorSettings, Manifest
 from forecue.models.anticipator.model import Anticipator
-from forecue.models.anticipator.packs import Progress
 from forecue.models.anticipator.tuning import Tuning, tuning_updates
 from forecue.procedure.traces import Trace
+from forecue.progress import Progress
 from forecue.settings import Device
 
 

@@ -11,7 +11,7 @@ from forecue.models.risk.model import RiskModel
 from forecue.models.risk.reasons import reasons
 from forecue.models.risk.training import held_out
 from forecue.records.histories import Triple
-from forecue.replay.risk.training import train
+from forecue.training.risk.training import train
 from tests.models.risk.samples import marked
 
 

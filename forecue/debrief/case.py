@@ -1,0 +1,175 @@
+"""The case as it ran: the facts in time order, the patient's phases, and what went unheard."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from itertools import groupby, pairwise
+from typing import Literal
+
+from forecue.errors import ForecueError
+from forecue.packs.loading import load_bundled
+from forecue.procedure.events import (
+    ActionRecorded,
+    ActionRetracted,
+    AnyEvent,
+    ChartRead,
+    MicrophoneChanged,
+    SessionEnded,
+    SessionStarted,
+)
+from forecue.procedure.patient import Patient
+from forecue.procedure.scenario import ARREST, Phase, Scenario
+from forecue.procedure.state import Procedure, begin, evolve
+
+Cause = Literal["paused", "silent", "unplugged"]
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    phase: Phase
+    start_s: float
+    end_s: float
+
+
+@dataclass(frozen=True, slots=True)
+class Deafness:
+    """A stretch in which nothing could be heard."""
+
+    cause: Cause
+    start_s: float
+    end_s: float
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """The ``nth`` time that a concept was done or found, and the patient just before it."""
+
+    action: ActionRecorded
+    nth: int
+    before: Patient
+
+    @property
+    def time_s(self) -> float:
+        return self.action.time_s
+
+
+@dataclass(frozen=True)
+class Case:
+    states: Sequence[Procedure]  # at the start, and after each fact
+    facts: Sequence[ActionRecorded]
+    deaf: Sequence[Deafness]
+    end_s: float
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.states[0].scenario
+
+    @cached_property
+    def acts(self) -> Mapping[str, Sequence[Act]]:
+        acts: dict[str, list[Act]] = defaultdict(list)
+        for state, fact in zip(self.states, self.facts, strict=False):
+            if fact.status == "done":
+                acts[fact.concept].append(Act(fact, len(acts[fact.concept]) + 1, state.patient))
+        return dict(acts)
+
+    @cached_property
+    def spans(self) -> Sequence[Span]:
+        changes = [next(same) for _, same in groupby(self.states, lambda s: s.patient.phase)]
+        starts = [0.0]
+        for before, state in pairwise(changes):
+            # An arrest dates from its rhythm, even if a later sign was needed to believe it.
+            begins = state.patient.in_arrest and not before.patient.in_arrest
+            time_s = self.facts[state.patient.arrest_began].time_s if begins else state.clock_s
+            starts.append(max(time_s, starts[-1]))
+        limits = pairwise([*starts, self.end_s])
+        return [Span(s.patient.phase, *each) for s, each in zip(changes, limits, strict=True)]
+
+    @property
+    def arrests(self) -> list[list[Span]]:
+        runs = groupby(self.spans, lambda span: span.phase in ARREST)
+        return [list(spans) for arrested, spans in runs if arrested]
+
+    def act(self, concept: str, nth: int = 1) -> Act | None:
+        return next(iter(self.acts.get(concept, ())[nth - 1 : nth]), None)
+
+    def first(self, concepts: Iterable[str], from_s: float = 0) -> Act | None:
+        acts = (act for name in concepts for act in self.acts.get(name, ()) if act.time_s >= from_s)
+        return min(acts, key=lambda act: act.time_s, default=None)
+
+    def instead_of(self, concept: str, nth: int = 1) -> Act | None:
+        """Return what took a step's place on the checklist, as glucagon does for glucose."""
+        own = (i for i in self.scenario.checklist if (i.concept, i.nth) == (concept, nth))
+        return self.first(name for item in own for name in item.unless)
+
+    def dosed_in_arrest_before(self, act: Act) -> bool:
+        earlier = self.acts[act.action.concept][: act.nth - 1]
+        return any(each.before.in_arrest for each in earlier)
+
+    def was_deaf(self, from_s: float, to_s: float) -> bool:
+        return any(gap.start_s < to_s and gap.end_s > from_s for gap in self.deaf)
+
+    def label(self, concept: str) -> str:
+        return self.scenario.concept(concept).label
+
+
+def case_of(started: SessionStarted, events: Sequence[AnyEvent], *, as_heard: bool) -> Case:
+    started = started.model_copy(update={"scenario": _with_conditions(started.scenario)})
+    lines = [e for e in events if isinstance(e, ActionRecorded | ActionRetracted | ChartRead)]
+    if as_heard:
+        lines = [line for line in lines if not _is_correction(line)]
+    last = reduce(evolve, lines, begin(started))
+    # In hindsight an allergy was there all along, and no order is still waiting.
+    states = [
+        replace(begin(started), allergies=last.allergies, charted_allergies=last.charted_allergies)
+    ]
+    for fact in last.history:
+        patient = states[-1].patient.after(fact)
+        states.append(replace(states[-1], patient=patient, clock_s=fact.time_s))
+    ends = [e.time_s for e in events if isinstance(e, SessionEnded)] or [e.time_s for e in events]
+    end_s = max(*ends, states[-1].clock_s)
+    changes = sorted(
+        (e for e in events if isinstance(e, MicrophoneChanged)), key=lambda e: e.time_s
+    )
+    return Case(states, last.history, list(_deafness(changes, end_s)), end_s)
+
+
+def _with_conditions(scenario: Scenario) -> Scenario:
+    """A bundled pack that was pinned before items said when they are expected takes today's."""
+    said = (i.optional or i.during or i.after or i.unless for i in scenario.checklist)
+    if not scenario.bundled or any(said):
+        return scenario
+    try:
+        today = load_bundled(scenario.id, scenario.guideline).checklist
+    except ForecueError:
+        return scenario
+    same = {(item.concept, item.nth, item.text): item for item in today}
+    checklist = tuple(same.get((i.concept, i.nth, i.text), i) for i in scenario.checklist)
+    return scenario.model_copy(update={"checklist": checklist})
+
+
+def _is_correction(event: AnyEvent) -> bool:
+    added = isinstance(event, ActionRecorded) and event.note == "corrected"
+    return added or isinstance(event, ActionRetracted)
+
+
+def _deafness(changes: Iterable[MicrophoneChanged], end_s: float) -> Iterator[Deafness]:
+    """A pause and a fault can overlap, and each has its own end."""
+    paused = False
+    fault: Cause | None = None
+    gap: Deafness | None = None
+    for change in changes:
+        match change.state:
+            case "paused" | "resumed":
+                paused = change.state == "paused"
+            case "silent" | "unplugged":
+                fault = change.state
+            case "restored":
+                fault = None
+        if gap is None and (fault or paused):
+            gap = Deafness(fault or "paused", change.time_s, end_s)
+        elif gap and not (fault or paused):
+            yield replace(gap, end_s=change.time_s)
+            gap = None
+    if gap and gap.start_s < end_s:
+        yield gap

@@ -1,0 +1,63 @@
+"""The debrief as HTML. The console's page and the exported file share its templates."""
+
+from jinja2 import PackageLoader
+from jinja2.environment import TemplateModule
+from markupsafe import Markup
+
+from forecue.debrief import wording
+from forecue.debrief.analysis import Debrief
+from forecue.debrief.risk import UNSCORED, why_unscored
+from forecue.debrief.timeline import leads, timeline, withheld
+from forecue.procedure.corrections import ADDED
+from forecue.reports.agreement import icc_cell
+from forecue.reports.document import counted
+from forecue.reports.templating import html_templates
+
+templates = html_templates(PackageLoader("forecue.debrief"))
+templates.filters |= {
+    "capital": wording.capital,
+    "clock": wording.clock,
+    "counted": counted,
+    "icc_cell": icc_cell,
+    "when": wording.when,
+    "why_unscored": why_unscored,
+}
+templates.globals |= {
+    "ADDED": ADDED,
+    "BADGES": wording.BADGES,
+    "SCORES": wording.SCORES,
+    "UNSCORED": UNSCORED,
+}
+
+
+def body(debrief: Debrief, *, audible: bool, editable: bool) -> Markup:
+    """Render all that lies below the heading. ``audible`` makes each time a button."""
+    html = templates.get_template("debrief.html").render(
+        debrief=debrief,
+        summary=debrief.summary,
+        timeline=timeline(debrief),
+        leads=leads(debrief),
+        withheld=withheld(debrief),
+        agreement=debrief.agreement,
+        audible=audible,
+        editable=editable,
+    )
+    return Markup(html)
+
+
+def parts() -> TemplateModule:
+    """Return the macros that the console's own templates use too."""
+    return templates.get_template("parts.html").module
+
+
+def facts(debrief: Debrief) -> str:
+    summary = debrief.summary
+    parts = (
+        debrief.scenario.title if summary.title else None,
+        summary.guideline.upper(),
+        ", ".join(summary.attendance.learners),
+        summary.attendance.room,
+        wording.when(summary.started_at),
+        wording.clock(debrief.case.end_s) + ("" if summary.ended else ", not ended"),
+    )
+    return " · ".join(filter(None, parts))

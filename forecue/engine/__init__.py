@@ -1,0 +1,1 @@
+"""Runs a session: its inputs, its decisions and its log."""

@@ -1,0 +1,67 @@
+"""Reading and verifying stored sessions."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from forecue.errors import ForecueError
+from forecue.procedure.decisions import ENGINE_VERSION, decide
+from forecue.procedure.events import (
+    AnyEvent,
+    Decided,
+    Input,
+    SessionStarted,
+)
+from forecue.procedure.state import begin, evolve
+from forecue.procedure.summary import Summary, start_of, summarise
+from forecue.store.log import EventLog
+from forecue.store.rows import DamagedError
+
+
+@dataclass(frozen=True, slots=True)
+class Verified:
+    session: str
+    events: int
+    rederived: bool  # false if another engine version decided it: only the chain was checked
+
+
+def stored(log: EventLog, session: str) -> tuple[SessionStarted, list[AnyEvent]]:
+    """Return a stored session's start, and all its events."""
+    events = log.read(session).events
+    started = start_of(events)
+    if started is None:
+        raise ForecueError(f"Session {session} has inputs, but its start has not arrived.")
+    return started, events
+
+
+def stored_summary(log: EventLog, session: str) -> Summary:
+    return summarise(session, stored(log, session)[1])
+
+
+def inputs_of(events: Iterable[AnyEvent]) -> list[Input]:
+    return [event for event in events if isinstance(event, Input)]
+
+
+def verify(log: EventLog, session: str) -> Verified:
+    """Check the hash chain, and derive every decision again. Raises ``DamagedError``."""
+    events = log.read(session, check=True).events
+    started = start_of(events)
+    if started is None or started.engine != ENGINE_VERSION:
+        return Verified(session, len(events), rederived=False)
+    first = events.index(started) + 1
+    pairs = zip_longest(events[first:], rederived(started, events[first:]))
+    for sequence, (logged, derived) in enumerate(pairs, first):
+        if logged != derived:
+            raise DamagedError(
+                f"Event {sequence} of session {session} does not follow from the inputs before it."
+            )
+    return Verified(session, len(events), rederived=True)
+
+
+def rederived(started: SessionStarted, events: Iterable[AnyEvent]) -> Iterator[AnyEvent]:
+    state = begin(started)
+    for event in events:
+        if not isinstance(event, Decided):
+            for derived in (event, *decide(state, event)):
+                state = evolve(state, derived)
+                yield derived

@@ -1,6 +1,0 @@
-"""Health records in files: plain tables, MIMIC, MEDS, OMOP, FHIR R4 and HL7 v2."""
-
-from forecue.formats.health.reading import RecordOptions
-from forecue.formats.health.records import Records, read_records
-
-__all__ = ["RecordOptions", "Records", "read_records"]

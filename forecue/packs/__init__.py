@@ -1,0 +1,1 @@
+"""Loads, checks and authors scenario packs."""

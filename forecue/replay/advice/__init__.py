@@ -1,0 +1,1 @@
+"""Lead time and agreement of advice over recorded sessions."""

@@ -1,0 +1,1 @@
+"""F1 of next-step prediction, by cross-validation."""

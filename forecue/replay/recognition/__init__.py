@@ -1,0 +1,1 @@
+"""F1 of recognition, against labels."""

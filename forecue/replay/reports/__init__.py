@@ -1,1 +1,0 @@
-"""Evaluations as people read them: tables for the terminal, and one HTML file with plots."""

@@ -1,0 +1,1 @@
+"""Draws charts, and renders reports for the terminal and as HTML."""

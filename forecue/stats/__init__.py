@@ -1,0 +1,1 @@
+"""ICC, intervals, folds and lead times."""

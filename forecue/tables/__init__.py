@@ -1,0 +1,1 @@
+"""Reads any table, as people really save it."""
