@@ -4,8 +4,9 @@ FROM python:3.11-slim
 ARG TORCH_BACKEND=cpu
 
 COPY . /source
-RUN pip install --no-cache-dir uv \
-    && uv pip install --system --no-cache --compile-bytecode --torch-backend "$TORCH_BACKEND" /source \
+RUN pip install --no-cache-dir --constraint /source/constraints.txt uv \
+    && uv pip install --system --no-cache --compile-bytecode --torch-backend "$TORCH_BACKEND" \
+        --constraints /source/constraints.txt /source \
     && useradd --create-home forecue \
     && install --directory --owner forecue /data
 

@@ -12,6 +12,7 @@ from packaging.utils import canonicalize_name
 
 from tests.needs import ROOT
 
+PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
 FILES = [p for p in (ROOT / "forecue").rglob("*") if p.is_file() and "__pycache__" not in p.parts]
 # Needed without an import statement of ours: by name, by another library, or for their data.
 INDIRECT = {"psycopg", "python-multipart", "silero-vad", "sounddevice", "tzdata"}
@@ -37,6 +38,17 @@ def test_the_declared_dependencies_are_those_that_are_imported():
                 imported.add(node.module.partition(".")[0])
     owners = packages_distributions()
     used = {owners[name][0] for name in imported - sys.stdlib_module_names - {"forecue"}}
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    listed = PYPROJECT["project"]["dependencies"]
     declared = {canonicalize_name(Requirement(each).name) for each in listed}
     assert declared == {canonicalize_name(name) for name in used} | INDIRECT
+
+
+def test_every_dependency_is_pinned_within_its_bounds_and_to_no_registry():
+    lines = (ROOT / "constraints.txt").read_text("utf-8").splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    pinned = [(pin.name, exact.version) for pin in pins for exact in pin.specifier]
+    assert len(pinned) == len(pins)
+    listed = PYPROJECT["project"]["dependencies"] + PYPROJECT["dependency-groups"]["dev"]
+    for wanted in map(Requirement, listed):
+        versions = [version for name, version in pinned if name == canonicalize_name(wanted.name)]
+        assert any(wanted.specifier.filter(versions)), f"{wanted}: run `make constraints UPGRADE=`"
