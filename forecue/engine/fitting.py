@@ -1,12 +1,12 @@
 """Fits a new pack's model in a process of its own, so that a worker's other rooms never wait."""
 
-import subprocess
-import sys
-import tempfile
 import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from forecue.child_process import ChildProcess
 from forecue.errors import ForecueError
 from forecue.models.anticipator.model import Anticipator
 from forecue.models.anticipator.packs import BUNDLED, PackModels, fit_model, origin
@@ -23,8 +23,8 @@ class ModelPendingError(Exception):
 @dataclass(frozen=True, slots=True)
 class _Fit:
     origin: str
-    process: subprocess.Popen[bytes]
-    deadline_s: float
+    child: ChildProcess
+    ended: Future[None]
 
 
 class BackgroundModels:
@@ -37,6 +37,7 @@ class BackgroundModels:
         self._loaded: dict[str, Anticipator] = {}
         self._failed_s: dict[str, float] = {}
         self._fit: _Fit | None = None
+        self._waiter = ThreadPoolExecutor(1)
 
     def __call__(self, scenario: Scenario) -> Anticipator:
         if scenario.digest not in self._loaded:
@@ -52,14 +53,12 @@ class BackgroundModels:
 
     def close(self) -> None:
         if self._fit:
-            self._fit.process.kill()
-            self._fit.process.wait()
+            self._fit.child.close()
+        self._waiter.shutdown()
 
     def _reap(self) -> None:
-        if self._fit and time.monotonic() > self._fit.deadline_s:
-            self.close()
-        if self._fit and (status := self._fit.process.poll()) is not None:
-            if status:
+        if self._fit and self._fit.ended.done():
+            if self._fit.ended.exception():
                 self._failed_s[self._fit.origin] = time.monotonic()
             self._fit = None
 
@@ -70,21 +69,15 @@ class BackgroundModels:
                 f"The worker could not fit a model to the scenario {scenario.id}. "
                 "To see why, replay it without Kafka."
             )
-        if self._fit:
-            return  # one at a time
-        with tempfile.TemporaryFile() as pack:
-            pack.write(scenario.model_dump_json().encode())
-            pack.seek(0)
-            # In a session of its own, or Ctrl-C at the worker would look like a failed fit.
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, self._packs.path(scenario)],
-                stdin=pack,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-            )
-        self._fit = _Fit(wanted, process, now_s + FIT_S)
+        if self._fit is None:  # one at a time
+            child, path = ChildProcess(), self._packs.path(scenario)
+            self._fit = _Fit(wanted, child, self._waiter.submit(_fit_in, child, scenario, path))
 
 
-if __name__ == "__main__":
-    fit_model(Scenario.model_validate_json(sys.stdin.buffer.read()), Path(sys.argv[1]))
+def _fit_in(child: ChildProcess, scenario: Scenario, path: Path) -> None:
+    with closing(child):
+        child.call(_fit_and_save, scenario.model_dump_json(), path, timeout_s=FIT_S)
+
+
+def _fit_and_save(scenario_json: str, path: Path) -> None:
+    fit_model(Scenario.model_validate_json(scenario_json), path)

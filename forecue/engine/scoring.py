@@ -3,16 +3,13 @@
 In a thread, importing torch and running a model would hold Python's lock while advice is due.
 """
 
-import json
 import os
-import subprocess
 import sys
-from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
-from threading import Lock, Timer
-from typing import IO
 
+from forecue.child_process import ChildFailedError, ChildProcess, ChildStoppedError
 from forecue.engine.charts import UnknownPatientError
 from forecue.errors import ForecueError
 from forecue.models.risk.demo import DEMO_PATIENT
@@ -27,8 +24,6 @@ _NICENESS = 5
 
 
 class ScoringSetup(Value):
-    """It travels through a pipe, because a command line would show the database's password."""
-
     database: str
     home: Path
     model: Path | None
@@ -40,54 +35,20 @@ class Scorer:
 
     def __init__(self, setup: ScoringSetup) -> None:
         self._setup = setup
-        self._process: subprocess.Popen[bytes] | None = None
-        self._closed = False
-        self._lock = Lock()
+        self._child = ChildProcess(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
     def __call__(self, patient: str) -> Risk:
-        process, greeting = self._running()
-        assert process.stdin is not None
-        assert process.stdout is not None
-        watchdog = Timer(SCORE_S, process.kill)
-        watchdog.daemon = True
-        watchdog.start()
-        with suppress(BrokenPipeError):
-            process.stdin.write(f"{greeting}{json.dumps(patient)}\n".encode())
-        line = process.stdout.readline()
-        watchdog.cancel()
-        if not line.endswith(b"\n"):
-            process.wait()
-            raise ForecueError(f"The risk model stopped, or gave no score within {SCORE_S} s.")
-        if isinstance(answer := json.loads(line), str):
-            raise ForecueError(answer)
-        return Risk.model_validate(answer)
+        try:
+            return self._child.call(_score, self._setup, patient, timeout_s=SCORE_S)
+        except ChildFailedError as error:
+            raise ForecueError(f"The risk model failed ({error}).") from None
+        except ChildStoppedError:
+            cause = f"The risk model stopped, or gave no score within {SCORE_S} s."
+            raise ForecueError(cause) from None
 
     def close(self) -> None:
         """Stop the process. Any thread may call this."""
-        with self._lock:
-            self._closed = True
-            if self._process:
-                self._process.kill()
-                self._process.wait()
-
-    def _running(self) -> tuple[subprocess.Popen[bytes], str]:
-        """Return the process, and what it must be told first."""
-        with self._lock:
-            if self._closed:
-                raise ForecueError("The session is over.")
-            if self._process and self._process.poll() is None:
-                return self._process, ""
-            # In a session of its own, since Ctrl-C ends a live session, which still wants its risk.
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env={**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
-                start_new_session=True,
-            )
-            return self._process, f"{self._setup.model_dump_json()}\n"
+        self._child.close()
 
 
 def score_stored(database: Database, models: RiskModels, patient: str) -> Risk:
@@ -99,25 +60,12 @@ def score_stored(database: Database, models: RiskModels, patient: str) -> Risk:
     )
 
 
-def _serve(questions: IO[str], answers: IO[str]) -> None:
-    """Answer each id with a risk, or with why there is none, until the parent has gone."""
-    setup = ScoringSetup.model_validate_json(questions.readline())
-    database = Database(setup.database)
-    models = RiskModels(setup.home, setup.model, setup.prevalence)
-    for patient in map(json.loads, questions):
-        try:
-            answer = score_stored(database, models, patient).model_dump_json()
-        except ForecueError as error:
-            answer = json.dumps(str(error))
-        except Exception as error:  # its text can quote the record
-            answer = json.dumps(f"The risk model failed ({type(error).__name__}).")
-        print(answer, file=answers, flush=True)
+def _score(setup: ScoringSetup, patient: str) -> Risk:
+    return score_stored(*_prepare_child(setup), patient)
 
 
-if __name__ == "__main__":
+@cache
+def _prepare_child(setup: ScoringSetup) -> tuple[Database, RiskModels]:
     if sys.platform != "win32":
         os.nice(_NICENESS)
-    sys.stdin.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    with open(os.dup(1), "w", encoding="utf-8") as _answers:  # noqa: PTH123
-        os.dup2(2, 1)  # so that nothing that a library prints is taken for an answer
-        _serve(sys.stdin, _answers)
+    return Database(setup.database), RiskModels(setup.home, setup.model, setup.prevalence)

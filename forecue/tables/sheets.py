@@ -1,4 +1,4 @@
-"""Turns a workbook into rows of text, as a program that ``workbooks`` runs.
+"""Turns a workbook into rows of text, in the child process that ``workbooks`` starts.
 
 Calamine allocates whatever a file asks for, and aborts the process when it cannot: a few kilobytes
 can name one long text in a million cells. Here that ends this process, and not a live session.
@@ -6,7 +6,6 @@ can name one long text in a million cells. Here that ends this process, and not 
 
 import io
 import marshal
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
@@ -20,7 +19,6 @@ from forecue.tables.files import MAX_TEXT_BYTES, MEGABYTE, listing, quote
 from forecue.tables.headings import find_named
 
 MAX_SHEET_CELLS = 15_000_000
-REFUSED = 3  # the exit status that comes with a cause on stdout
 TOO_MUCH = (
     "the workbook is damaged, or unpacks to far more than its size suggests. "
     "Copy the table into a new workbook, or save it as CSV."
@@ -39,6 +37,15 @@ def too_wide(height: int, width: int) -> str | None:
         f"the cells span {height:,} rows and {width:,} columns, over the limit of "
         f"{MAX_SHEET_CELLS:,}. Delete stray cells outside the table, or split it."
     )
+
+
+def read_capped(content: bytes, only: str) -> dict[str, list[bytes]]:
+    """Cap this process's memory for good, and return each sheet's rows in marshalled batches."""
+    _limit_memory(len(content))
+    try:
+        return _sheets(content, only)
+    except MemoryError:
+        raise ForecueError(TOO_MUCH) from None
 
 
 def _sheets(content: bytes, only: str) -> dict[str, list[bytes]]:
@@ -99,18 +106,3 @@ def _limit_memory(file_size: int) -> None:
         most = min(_BASE_MEMORY + _MEMORY_PER_BYTE * file_size, _MOST_MEMORY)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_AS, (most, most))
-
-
-def _main() -> int:
-    content, only = marshal.load(sys.stdin.buffer)
-    _limit_memory(len(content))
-    try:
-        marshal.dump(_sheets(content, only), sys.stdout.buffer)
-    except (ForecueError, MemoryError) as error:
-        marshal.dump(str(error) if isinstance(error, ForecueError) else TOO_MUCH, sys.stdout.buffer)
-        return REFUSED
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(_main())

@@ -2,18 +2,17 @@
 
 import io
 import marshal
-import os
 import re
-import subprocess
-import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from forecue.errors import FileError
+from forecue.child_process import ChildFailedError, ChildProcess, ChildStoppedError
+from forecue.errors import FileError, ForecueError
 from forecue.tables import sheets
 from forecue.tables.files import MAX_TEXT_BYTES, MEGABYTE, read_chunks, too_large
 
@@ -38,27 +37,21 @@ def read_sheets(path: Path, only: str | None) -> Iterator[tuple[str, Iterator[li
             _check_size(path, zipfile.ZipFile(io.BytesIO(content)))
     except _ZIP_FAULTS:
         raise FileError(path, _UNREADABLE) from None
-    for name, batches in _read_apart(path, content, only).items():
+    for name, batches in _read_in_child(path, content, only).items():
         yield name, chain.from_iterable(map(marshal.loads, batches))
 
 
-def _read_apart(path: Path, content: bytes, only: str | None) -> dict[str, list[bytes]]:
+def _read_in_child(path: Path, content: bytes, only: str | None) -> dict[str, list[bytes]]:
+    timeout_s = _BASE_PATIENCE_S + _PATIENCE_S_PER_MB * len(content) / MEGABYTE
     try:
-        run = subprocess.run(
-            [sys.executable, "-P", "-m", sheets.__name__],
-            input=marshal.dumps((content, only or "")),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "RUST_BACKTRACE": "0"},
-            timeout=_BASE_PATIENCE_S + _PATIENCE_S_PER_MB * len(content) / MEGABYTE,
-        )
-    except subprocess.TimeoutExpired:
+        with closing(ChildProcess(RUST_BACKTRACE="0")) as child:
+            return child.call(sheets.read_capped, content, only or "", timeout_s=timeout_s)
+    except ForecueError as error:
+        raise FileError(path, str(error)) from None
+    except ChildFailedError:
+        raise FileError(path, _UNREADABLE) from None
+    except ChildStoppedError:
         raise FileError(path, sheets.TOO_MUCH) from None
-    if run.returncode == sheets.REFUSED:
-        raise FileError(path, marshal.loads(run.stdout))
-    if run.returncode:  # 1 is an exception, and any other an abort
-        raise FileError(path, _UNREADABLE if run.returncode == 1 else sheets.TOO_MUCH)
-    return dict(marshal.loads(run.stdout))
 
 
 def _check_size(path: Path, archive: zipfile.ZipFile) -> None:

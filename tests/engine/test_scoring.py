@@ -30,7 +30,7 @@ def test_a_model_that_hangs_is_stopped_and_the_next_patient_gets_a_new_process(s
     with monkeypatch.context() as patch, ThreadPoolExecutor(1) as thread:
         patch.setattr(scoring, "SCORE_S", 0.3)
         asked = thread.submit(scorer, "demo")
-        until(lambda: scorer._process).send_signal(signal.SIGSTOP)
+        until(lambda: scorer._child._process).send_signal(signal.SIGSTOP)
         with pytest.raises(ForecueError, match="gave no score"):
             asked.result()
     risk = scorer("demo")
@@ -47,7 +47,8 @@ from tests.engine.patients import start
 with open_feed(Settings(), start("demo")) as feed:
     feed.exchange([start("demo"), SessionEnded(time_s=1)])
     feed.finish()
-    print(feed.events[-1].type, "torch" in sys.modules, feed._engine.charts._score._process.pid)
+    child = feed._engine.charts._score._child
+    print(feed.events[-1].type, "torch" in sys.modules, child._process.pid)
     sys.stdout.flush()
     os._exit(0)
 """
