@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from forecue.models.anticipator.model import Anticipator
     from forecue.procedure.scenario import Scenario
     from forecue.training.model_store import ModelStore
-    from forecue.training.retraining import Outcome
+    from forecue.training.retraining import Retrained
 
 app = typer.Typer(help="Train a model on your own data.", no_args_is_help=True)
 app.add_typer(train_risk.app)
@@ -131,7 +131,7 @@ def _model_at(path: Path, *, force: bool) -> "Anticipator | None":
         raise FileError(path, cause) from None
 
 
-def _print(outcome: "Outcome", path: Path, installed: str | None, *, as_json: bool) -> None:
+def _print(outcome: "Retrained", path: Path, installed: str | None, *, as_json: bool) -> None:
     from forecue.training.report import training_report
 
     if as_json:
@@ -156,7 +156,7 @@ def _print(outcome: "Outcome", path: Path, installed: str | None, *, as_json: bo
     console().print(f"\nWrote {plain(str(path))}\n{use}", soft_wrap=True)
 
 
-def _keep_the_old(outcome: "Outcome", output: Path | None) -> None:
+def _keep_the_old(outcome: "Retrained", output: Path | None) -> None:
     from forecue.cli.results import tell
 
     why = "did no better" if outcome.comparison else "could not be compared with it"

@@ -1,7 +1,6 @@
 """Who is in a cohort, and what of their record a model may see."""
 
-import random
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -84,26 +83,3 @@ def find_leak(cohort: Cohort, outcome: Outcome) -> Leak | None:
     codes = set(filter(outcome.includes, used))
     holders = Counter(m.case for m in cohort.members if not codes.isdisjoint(m.history.codes))
     return Leak(tuple(sorted(codes)), holders[True], holders[False]) if codes else None
-
-
-def dealt_groups(cohort: Cohort, seed: int) -> list[list[int]]:
-    """Return the rows of each match group, shuffled, with groups of one make-up side by side.
-
-    Taking every n-th group therefore keeps the share of cases.
-    """
-    rows: dict[str, list[int]] = defaultdict(list)
-    for row, member in enumerate(cohort.members):
-        rows[member.group].append(row)
-    groups = list(rows.values())
-    random.Random(seed).shuffle(groups)
-    labels = cohort.labels
-    return sorted(groups, key=lambda g: (-(n := sum(labels[row] for row in g)) / len(g), -n))
-
-
-def deal_folds(cohort: Cohort, folds: int, seed: int) -> list[int]:
-    """Return a fold for each member, keeping match groups whole and cases spread evenly."""
-    dealt = [0] * len(cohort)
-    for turn, group in enumerate(dealt_groups(cohort, seed)):
-        for row in group:
-            dealt[row] = turn % folds
-    return dealt

@@ -1,1 +1,1 @@
-"""ICC, intervals, folds and lead times."""
+"""ICC, intervals, folds, the bootstrap and lead times."""

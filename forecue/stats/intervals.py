@@ -8,8 +8,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-import numpy as np
-from numpy.typing import NDArray
 from scipy.special import betaincinv, gammaincinv, ndtri, stdtrit
 
 from forecue.procedure.values import Value
@@ -65,14 +63,6 @@ def rate(tallies: Iterable[Tally]) -> Estimate:
     return Estimate(
         value=value, low=max(min(low, value - margin), 0), high=max(high, value + margin)
     )
-
-
-def resampled(value: float, draws: NDArray[np.float64]) -> Estimate:
-    """Return a bootstrap's percentile interval. Draws that all agree show no spread to report."""
-    low, high = np.quantile(draws, [_LOW, _HIGH]).tolist() if len(draws) else (value, value)
-    if math.isclose(low, high, abs_tol=1e-12):
-        return Estimate(value=value)
-    return Estimate(value=value, low=min(low, value), high=max(high, value))
 
 
 def _clusters(tallies: Iterable[Tally]) -> list[tuple[float, float]]:

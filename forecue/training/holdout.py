@@ -1,8 +1,8 @@
 """Keeping sessions apart from training: folds, and whether a new model beats an old one."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from math import ceil
-from random import Random
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from forecue.models.anticipator.model import Anticipator
 from forecue.procedure.traces import Trace
 from forecue.procedure.values import Value
 from forecue.stats import intervals
+from forecue.stats.folds import deal_folds
 from forecue.stats.intervals import Estimate, Tally
 from forecue.stats.lead_times import cluster_of
 from forecue.training.recordings import Recording, Seen
@@ -17,7 +18,7 @@ from forecue.training.recordings import Recording, Seen
 Group = list[Recording]
 
 
-class Score(Value):
+class NextStepSkill(Value):
     """How well a model names the next step."""
 
     accuracy: Estimate
@@ -27,14 +28,24 @@ class Score(Value):
 class Comparison(Value):
     sessions: tuple[str, ...]
     steps: int
-    new: Score
-    old: Score | None = None
+    new: NextStepSkill
+    old: NextStepSkill | None = None
     gain: Estimate | None = None  # the fall in Brier score, paired by session
     better: bool | None = None
 
 
-def groups(recordings: Sequence[Recording], seed: int) -> list[Group]:
-    """Return, shuffled, the sets that must stay on one side: a participant's, and any copies."""
+def folds(recordings: Sequence[Recording], count: int, seed: int) -> list[Group]:
+    """Deal the recordings into at most ``count`` folds."""
+    linked = _linked(recordings)
+    dealt: dict[int, Group] = defaultdict(list)
+    places = deal_folds([group[0].name for group in linked], count, seed)
+    for fold, group in zip(places.tolist(), linked, strict=True):
+        dealt[fold] += group
+    return [dealt[fold] for fold in sorted(dealt)]
+
+
+def _linked(recordings: Sequence[Recording]) -> list[Group]:
+    """Return the sets that must stay on one side: a participant's, and any copies."""
     by_participant = len({cluster_of(recording.trace) for recording in recordings}) > 2
     joined: list[tuple[set[str], Group]] = []
     for recording in sorted(recordings, key=lambda recording: recording.name):
@@ -43,17 +54,7 @@ def groups(recordings: Sequence[Recording], seed: int) -> list[Group]:
         joined = [pair for pair in joined if keys.isdisjoint(pair[0])]
         members = [member for _, group in linked for member in group]
         joined.append((keys.union(*(known for known, _ in linked)), [*members, recording]))
-    Random(seed).shuffle(joined)
     return [group for _, group in joined]
-
-
-def folds(recordings: Sequence[Recording], count: int, seed: int) -> list[Group]:
-    """Deal the groups into at most ``count`` folds."""
-    dealt = groups(recordings, seed)
-    return [
-        [recording for group in dealt[fold::count] for recording in group]
-        for fold in range(min(count, len(dealt)))
-    ]
 
 
 def rest(recordings: Sequence[Recording], held_out: Group) -> Group:
@@ -67,8 +68,9 @@ def hold_out(
     """Choose about ``share`` of the sessions from those not seen, leaving at least ``keep``."""
     held: Group = []
     size = share * len(recordings)
+    groups = folds(recordings, len(recordings), seed)  # one to a fold
     # A group larger than the whole share is a last resort: it would leave little to train on.
-    for group in sorted(groups(recordings, seed), key=lambda group: max(len(group), size)):
+    for group in sorted(groups, key=lambda group: max(len(group), size)):
         wanted = len(held) < size and (not held or len(group) <= ceil(size))
         if wanted and len(recordings) - len(held) - len(group) >= keep:
             held += [] if any(map(seen.why, group)) else group
@@ -80,7 +82,7 @@ def compare(new: Anticipator, old: Anticipator | None, traces: Sequence[Trace]) 
     comparison = Comparison(
         sessions=tuple(trace.session for trace in traces),
         steps=sum(len(trace.steps) for trace in traces),
-        new=_score(hits, briers),
+        new=_skill(hits, briers),
     )
     if old is None:
         return comparison
@@ -89,12 +91,12 @@ def compare(new: Anticipator, old: Anticipator | None, traces: Sequence[Trace]) 
         (cluster, before - after, steps)
         for (cluster, before, steps), (_, after, _) in zip(old_briers, briers, strict=True)
     )
-    verdict = {"old": _score(old_hits, old_briers), "gain": gain, "better": (gain.value or 0) > 0}
+    verdict = {"old": _skill(old_hits, old_briers), "gain": gain, "better": (gain.value or 0) > 0}
     return comparison.model_copy(update=verdict)
 
 
-def _score(hits: list[Tally], briers: list[Tally]) -> Score:
-    return Score(accuracy=intervals.share(hits), brier=intervals.mean(briers, least=0))
+def _skill(hits: list[Tally], briers: list[Tally]) -> NextStepSkill:
+    return NextStepSkill(accuracy=intervals.share(hits), brier=intervals.mean(briers, least=0))
 
 
 def _tallies(model: Anticipator, traces: Sequence[Trace]) -> tuple[list[Tally], list[Tally]]:

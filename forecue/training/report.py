@@ -3,7 +3,7 @@
 from forecue.reports.document import Report, Section, Table, counted, estimate
 from forecue.training.holdout import Comparison
 from forecue.training.left_out import left_out
-from forecue.training.retraining import Outcome
+from forecue.training.retraining import Retrained
 
 _UNTESTED = (
     "No session could be held out, so the model is untested. A test needs sessions to spare that "
@@ -11,7 +11,7 @@ _UNTESTED = (
 )
 
 
-def training_report(outcome: Outcome) -> Report:
+def training_report(outcome: Retrained) -> Report:
     held_out = _held_out(outcome.comparison) if outcome.comparison else None
     return Report(
         f"Trained on {counted(outcome.sessions, 'session')}",

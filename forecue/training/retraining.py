@@ -11,7 +11,7 @@ from forecue.training.recordings import Seen
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class Retrained:
     model: Anticipator
     sessions: int
     comparison: Comparison | None  # None if no session could be held out
@@ -22,7 +22,7 @@ class Outcome:
         return rival.digest == self.model.digest or bool(self.comparison and self.comparison.better)
 
 
-def retrain(found: Collection, fit: Fitter, rival: Anticipator | None, share: float) -> Outcome:
+def retrain(found: Collection, fit: Fitter, rival: Anticipator | None, share: float) -> Retrained:
     """Test a model trained without some sessions on those, then train on them all."""
     # A session learned twice could sit on both sides of the split that stops training.
     found = found.without(Seen(fit.start_from).why).required("Give --start-from pack or none.")
@@ -32,8 +32,8 @@ def retrain(found: Collection, fit: Fitter, rival: Anticipator | None, share: fl
     held = holdout.hold_out(recordings, share, Seen(rival), keep=fit.fewest, seed=fit.seed)
     if not held:
         [model] = fit.each([everything])
-        return Outcome(model, len(everything), None, found.skipped)
+        return Retrained(model, len(everything), None, found.skipped)
     others = [recording.marked() for recording in holdout.rest(recordings, held)]
     trial, model = fit.each([others, everything])
     comparison = holdout.compare(trial, rival, [recording.trace for recording in held])
-    return Outcome(model, len(everything), comparison, found.skipped)
+    return Retrained(model, len(everything), comparison, found.skipped)

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from forecue.records import matching
-from forecue.records.cohorts import Design, Enrolment, Roll, deal_folds, find_leak
+from forecue.records.cohorts import Design, Enrolment, Roll, find_leak
 from forecue.records.events import HealthEvent, Person
 from forecue.records.matching import match
 from forecue.records.outcomes import Outcome
-from forecue.records.synthetic import synthetic_cohort, synthetic_patients
+from forecue.records.synthetic import synthetic_patients
 from forecue.records.timelines import timelines
 
 FAILURE, PRESSURE = "ICD10:I50.9", "ICD10:I10"
@@ -135,14 +135,6 @@ def test_the_order_of_the_records_changes_nothing():
     people, events = synthetic_patients(300)
     forwards, backwards = (match(people[::s], timelines(events[::s]), Design()) for s in (1, -1))
     assert forwards.cohort() == backwards.cohort()
-
-
-def test_folds_keep_groups_whole_and_cases_even():
-    cohort = synthetic_cohort(600)
-    folds = deal_folds(cohort, 5, seed=1)
-    assert len(set(zip(cohort.groups, folds, strict=True))) == len(set(cohort.groups))
-    cases = [sum(c for c, f in zip(cohort.labels, folds, strict=True) if f == n) for n in range(5)]
-    assert max(cases) - min(cases) <= 1
 
 
 def test_synthetic_patients_are_seeded_named_and_some_have_allergies():

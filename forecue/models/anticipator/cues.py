@@ -2,23 +2,59 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from forecue.models.anticipator.corpus import HORIZONS, Corpus
 from forecue.models.anticipator.history import RECENT, Floats, Histories, Integers
 from forecue.models.anticipator.precedence import RELATIONS, Precedence, shared_words
 from forecue.models.anticipator.precedents import BALLOTS, PACED, UNPACED, Precedents
-from forecue.models.anticipator.rates import KINDS, Rates
+from forecue.models.anticipator.rates import AFTER_LAST, KINDS, Rates
 
 VIEWS = 5
-_AHEAD = KINDS + BALLOTS + 2  # the cues that open the list, once for each horizon
-_GUESS = np.array(  # weights on those
-    [*[0.8 / KINDS] * KINDS, 0, *[1.4 / (BALLOTS - 1)] * (BALLOTS - 1), 0.8, 0], np.float32
-)
-_STANDING = 7
-TIMED = 6 + HORIZONS * PACED + PACED  # the cues that read the clock close the list
-CUES = HORIZONS * (_AHEAD + 2) + BALLOTS + RELATIONS + 3 + _STANDING + TIMED
+
+# The cues that are counted for each horizon, with their weights in the first guess.
+_COUNTED: dict[str, list[float]] = {
+    "rates": [0.8 / KINDS] * KINDS,
+    "votes": [0, *[1.4 / (BALLOTS - 1)] * (BALLOTS - 1)],
+    "habit_against_other_teams": [0.8],
+    "habit": [0],
+}
+_GUESS = np.concatenate(list(_COUNTED.values()), dtype=np.float32)
+
+# Every cue by name, with how many numbers it has. Saved models depend on this order.
+_WIDTHS = {
+    "counted": HORIZONS * len(_GUESS),
+    "first_guess": HORIZONS,
+    "favourite": HORIZONS,
+    "turnout": BALLOTS,
+    "precedence": RELATIONS,
+    "usual_sequels_left": 1,
+    "words_shared_with_last_two": 2,
+    "done": 1,
+    "times_done": 1,
+    "was_last": 1,
+    "was_last_but_one": 1,
+    "recency": 1,
+    "steps_so_far": 1,
+    "is_the_end": 1,
+    # From here on they read the clock, and are 0 without it.
+    "has_times": 1,
+    "last_two_at_once": 1,
+    "done_just_now": 1,
+    "time_since_done": 1,
+    "last_two_gaps": 2,
+    "paced_votes": HORIZONS * PACED,
+    "paced_turnout": PACED,
+}
+_PLACES = {
+    name: slice(end - width, end)
+    for (name, width), end in zip(_WIDTHS.items(), accumulate(_WIDTHS.values()), strict=True)
+}
+CUES = sum(_WIDTHS.values())
+TIMED = slice(_PLACES["has_times"].start, CUES)
 
 
 def views(histories: Histories, *, visited: bool) -> Floats:
@@ -40,12 +76,12 @@ def first_guess() -> Floats:
     there are too few sessions to learn that.
     """
     weights = np.zeros((CUES, HORIZONS), np.float32)
-    weights[: HORIZONS * _AHEAD] = np.kron(np.eye(HORIZONS), _GUESS).T
+    weights[_PLACES["counted"]] = np.kron(np.eye(HORIZONS), _GUESS).T
     return weights
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Evidence:
     cues: Floats  # [rows, nodes, CUES] in terms that mean the same for every candidate
     sequels: Floats  # [rows, HORIZONS, nodes] what plainly follows the latest action
 
@@ -76,44 +112,43 @@ class Experience:
             allowed=allowed,
         )
 
-    def read(self, histories: Histories) -> Reading:
+    def read(self, histories: Histories) -> Evidence:
         """Describe each candidate. The constants bring each cue to about the range -1 to 1."""
         rates = self.rates.read(histories)  # [HORIZONS, KINDS, rows, nodes]
         votes = self.precedents.votes(histories, self.allowed)
         turnout = votes[0].sum(-1, keepdims=True)  # [BALLOTS + PACED, rows, 1]
         shares = _shares(votes[:, :BALLOTS], turnout[:BALLOTS], rates)
-        habits = _habits(histories)  # [HORIZONS, rows, nodes]
+        habits = _habits(histories)[:, None]  # [HORIZONS, 1, rows, nodes]
         repeats = habits.sum(-1, keepdims=True)
-        pieces = [
-            0.5 * np.log(np.concatenate([rates, shares], axis=1) + 1e-3) + 1.5,
-            np.log((habits + 0.7) / (repeats * shares[:, 0] + 0.7))[:, None],  # against others'
-            (habits / (repeats + 0.5))[:, None],
-        ]
-        ahead: Floats = np.concatenate(pieces, axis=1)  # [HORIZONS, _AHEAD, rows, nodes]
-        unpaced = shares[:, UNPACED] + 1e-3
-        paced = (votes[:, BALLOTS:] / unpaced + 1) / (turnout[BALLOTS:] + 1)
-        blocks = [
-            *ahead,
-            *_consensus(ahead),
-            0.4 * np.log1p(turnout[:BALLOTS]) - 0.5,
-            self.precedence.read(histories),
-            np.log(rates[:1, 3].sum(-1, keepdims=True)),  # low when the usual sequels are done
-            2 * self.words[histories.recent.T[:2]],
-            _standing(histories),
-            _times(histories),
-            *np.log(paced),  # 0 without times, like the rest of the TIMED cues
-            0.4 * np.log1p(turnout[BALLOTS:]),
-        ]
-        cues, filled = np.empty((CUES, len(histories), histories.nodes), np.float32), 0
-        for block in blocks:
-            cues[filled : filled + len(block)] = block
-            filled += len(block)
-        return Reading(cues.transpose(1, 2, 0), shares[:, 0].swapaxes(0, 1))
+        each_horizon = {
+            "rates": 0.5 * np.log(rates + 1e-3) + 1.5,
+            "votes": 0.5 * np.log(shares + 1e-3) + 1.5,
+            "habit_against_other_teams": np.log((habits + 0.7) / (repeats * shares[:, :1] + 0.7)),
+            "habit": habits / (repeats + 0.5),
+        }
+        counted = np.concatenate([each_horizon[name] for name in _COUNTED], axis=1)
+        paced = (votes[:, BALLOTS:] / (shares[:, UNPACED] + 1e-3) + 1) / (turnout[BALLOTS:] + 1)
+        named = {
+            "counted": counted.reshape(-1, *counted.shape[2:]),
+            **_consensus(counted),
+            "turnout": 0.4 * np.log1p(turnout[:BALLOTS]) - 0.5,
+            "precedence": self.precedence.read(histories),
+            "usual_sequels_left": np.log(rates[0, AFTER_LAST].sum(-1, keepdims=True)),
+            "words_shared_with_last_two": 2 * self.words[histories.recent.T[:2]],
+            **_standing(histories),
+            **_times(histories),
+            "paced_votes": np.log(paced).reshape(-1, *paced.shape[2:]),
+            "paced_turnout": 0.4 * np.log1p(turnout[BALLOTS:]),
+        }
+        cues = np.empty((CUES, len(histories), histories.nodes), np.float32)
+        for name, place in _PLACES.items():
+            cues[place] = named[name]
+        return Evidence(cues.transpose(1, 2, 0), shares[:, 0].swapaxes(0, 1))
 
 
 def _shares(votes: Floats, turnout: Floats, rates: Floats) -> Floats:
     """Turn votes into probabilities, leaning on broader evidence where they are few."""
-    shares = (votes + rates[:, 3:4]) / (turnout + 1)
+    shares = (votes + rates[:, AFTER_LAST, None]) / (turnout + 1)
     # Witten-Bell: a context that has had many different sequels leans more on the shorter one.
     kinds = np.minimum(votes[:, :RECENT], 1).sum(-1, keepdims=True) + 1e-3
     total = turnout[:RECENT] + kinds
@@ -124,15 +159,15 @@ def _shares(votes: Floats, turnout: Floats, rates: Floats) -> Floats:
     return shares
 
 
-def _consensus(ahead: Floats) -> tuple[Floats, Floats]:
+def _consensus(counted: Floats) -> dict[str, Floats]:
     """Return the first guess for each candidate, and for the favourite. [HORIZONS, rows, nodes]
 
     The scorer sees one candidate at a time, so only this tells it how strong the rivals are.
     """
-    scores = np.einsum("c,hcrn->hrn", _GUESS, ahead)
+    scores = np.einsum("c,hcrn->hrn", _GUESS, counted)
     odds = np.exp(np.maximum(scores - scores.max(-1, keepdims=True), -30))
     favourite = 1 / odds.sum(-1, keepdims=True)
-    return 2 * odds * favourite, 2 * favourite - 1
+    return {"first_guess": 2 * odds * favourite, "favourite": 2 * favourite - 1}
 
 
 def _habits(histories: Histories) -> Floats:
@@ -149,26 +184,25 @@ def _habits(histories: Histories) -> Floats:
     return habits
 
 
-def _standing(histories: Histories) -> Floats:
+def _standing(histories: Histories) -> dict[str, ArrayLike]:
     counts, ago = histories.counts, histories.ago
-    cues = np.zeros((_STANDING, *counts.shape), np.float32)
-    cues[0] = histories.done
-    cues[1] = np.log1p(counts)
-    cues[2] = ago == 0
-    cues[3] = ago == 1
-    cues[4] = RECENT / (RECENT + ago)
-    cues[5] = 0.5 * np.log1p(counts.sum(1, keepdims=True)) - 1
-    cues[6, :, -1] = 1  # the end of the session
-    return cues
+    return {
+        "done": histories.done,
+        "times_done": np.log1p(counts),
+        "was_last": ago == 0,
+        "was_last_but_one": ago == 1,
+        "recency": RECENT / (RECENT + ago),
+        "steps_so_far": 0.5 * np.log1p(counts.sum(1, keepdims=True)) - 1,
+        "is_the_end": np.arange(histories.nodes) == histories.nodes - 1,
+    }
 
 
-def _times(histories: Histories) -> Floats:
+def _times(histories: Histories) -> dict[str, ArrayLike]:
     since, gaps = histories.since, histories.gaps[:, :, None]
-    cues = np.empty((6, *since.shape), np.float32)
-    cues[0] = np.isfinite(histories.times[:, -1:])
-    cues[1] = gaps[0] == 0
-    cues[2] = since == 0
-    cues[3] = 0.3 * since - 1
-    cues[4:] = 0.3 * gaps - 1
-    cues[np.isnan(cues)] = 0
-    return cues
+    return {
+        "has_times": np.isfinite(histories.times[:, -1:]),
+        "last_two_at_once": gaps[0] == 0,
+        "done_just_now": since == 0,
+        "time_since_done": np.where(np.isnan(since), 0, 0.3 * since - 1),
+        "last_two_gaps": np.where(np.isnan(gaps), 0, 0.3 * gaps - 1),
+    }

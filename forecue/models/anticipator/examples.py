@@ -72,7 +72,7 @@ def examples(
         for part in np.unique(row_parts):
             others = experience.without(corpus, np.flatnonzero(parts == part))
             own = np.flatnonzero(row_parts == part)
-            reading = others.read(histories.take(own))
-            cues[own], sequels[own] = reading.cues, reading.sequels
+            evidence = others.read(histories.take(own))
+            cues[own], sequels[own] = evidence.cues, evidence.sequels
     seen = views(histories, visited=settings.visited)
     return Examples(seen, cues, sequels, corpus.targets[rows], weights, row_parts, whole)

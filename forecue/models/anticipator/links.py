@@ -8,10 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, one_hot
 
-from forecue.models.adam import Adam, Group
 from forecue.models.anticipator.corpus import Corpus
 from forecue.models.anticipator.gcn import GraphNetwork, propagation
 from forecue.models.anticipator.manifest import AnticipatorSettings
+from forecue.models.descent import adam, descend
 
 
 def simrank(counts: Tensor, decay: float = 0.8, rounds: int = 8) -> Tensor:
@@ -88,7 +88,7 @@ def learn_links(
 ) -> Iterator[None]:
     """Train the predictor and its network in place, yielding after each update."""
     device, sessions = predictor.counts.device, len(corpus.runs)
-    optimiser = Adam(Group(predictor.parameters(), settings.link_rate))
+    optimiser = adam(predictor.parameters(), settings.link_rate)
     order = np.array([rng.permutation(sessions) for _ in range(settings.link_epochs)]).ravel()
     for update in range(link_updates(settings, sessions)):
         batch = order[update * settings.link_batch :][: settings.link_batch]
@@ -96,5 +96,5 @@ def learn_links(
         procedures = left_out / corpus.weights[batch, None, None]  # line 13
         masked = np.array([rng.choice(corpus.runs[k].actions) for k in batch])  # line 14
         tensors = (torch.from_numpy(array).to(device) for array in (procedures, left_out, masked))
-        optimiser.descend(predictor.loss(*tensors))
+        descend(optimiser, predictor.loss(*tensors))
         yield

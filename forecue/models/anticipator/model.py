@@ -96,13 +96,13 @@ class Anticipator:
         return look_ahead(self._predict, histories, width, direct)
 
     def _predict(self, histories: Histories) -> Floats:
-        reading = self._experience.read(histories) if self._experience else None
+        evidence = self._experience.read(histories) if self._experience else None
         scores = head.logits(
             self._weights,
             views(histories, visited=self.manifest.settings.visited)[None],
-            reading.cues[None] if reading else None,
+            evidence.cues[None] if evidence else None,
             relu=lambda hidden: np.maximum(hidden, 0, out=hidden),
             drop=lambda context: context,
         )
-        sequels = reading.sequels if reading else None
+        sequels = evidence.sequels if evidence else None
         return probabilities(scores.sum(0) / len(scores), sequels, self._caution, self._powers)

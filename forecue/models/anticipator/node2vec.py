@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from forecue.models.adam import Adam, Group
 from forecue.models.anticipator.history import Integers
+from forecue.models.descent import adam, descend
 
 _WALKS = 10  # from each node
 _LENGTH = 20
@@ -45,8 +45,8 @@ def embed(walked: Integers, start: Tensor) -> Tensor:
     noise = _NEGATIVES * torch.outer(visits, visits**0.75 / (visits**0.75).sum())
 
     centre, context = (0.1 * start).requires_grad_(), torch.zeros_like(start).requires_grad_()
-    optimiser = Adam(Group([centre, context], 0.3 / start.shape[1] ** 0.5))
+    optimiser = adam([centre, context], 0.3 / start.shape[1] ** 0.5)
     for _ in range(_UPDATES):
         scores = centre @ context.T  # [nodes, nodes]
-        optimiser.descend((near * softplus(-scores) + noise * softplus(scores)).sum())
+        descend(optimiser, (near * softplus(-scores) + noise * softplus(scores)).sum())
     return centre.detach() / centre.detach().std()

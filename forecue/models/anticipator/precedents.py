@@ -28,7 +28,7 @@ def _profiles(histories: Histories) -> Floats:
 
 
 @dataclass(frozen=True)
-class _Shelf:
+class _Voters:
     """The precedents that share one latest action."""
 
     earlier: Integers  # [RECENT - 1, 1, precedents]
@@ -70,12 +70,12 @@ class Precedents:
         weights, profiles = corpus.weights[corpus.sessions], _profiles(histories)
         order = corpus.by_weight(np.random.default_rng(0))
         latest = histories.recent[order, 0]
-        self._shelves: dict[int, _Shelf] = {}
+        self._voters: dict[int, _Voters] = {}
         for action in set(latest.tolist()):
             rows = order[latest == action][: max(_CELLS // nodes, 200)]
             places = corpus.targets[rows] + nodes * np.arange(HORIZONS)
             sequels = np.bincount(places.ravel()).nonzero()[0]
-            self._shelves[action] = _Shelf(
+            self._voters[action] = _Voters(
                 earlier=histories.recent[rows, 1:].T[:, None].copy(),
                 profiles=profiles[:, rows].swapaxes(1, 2).copy(),
                 norms=np.square(profiles[:, rows]).sum(-1)[:, None],
@@ -94,11 +94,13 @@ class Precedents:
         shape = BALLOTS + PACED, len(histories)
         votes = np.zeros((*shape, HORIZONS * histories.nodes), np.float32)
         recent, profiles, gaps = histories.recent, _profiles(histories), histories.gaps
-        for action in set(recent[:, 0].tolist()) & self._shelves.keys():
-            shelf, (asking,) = self._shelves[action], (recent[:, 0] == action).nonzero()
-            weights = shelf.weights if allowed is None else shelf.weights * allowed[shelf.sessions]
+        for action in set(recent[:, 0].tolist()) & self._voters.keys():
+            voters, (asking,) = self._voters[action], (recent[:, 0] == action).nonzero()
+            weights = (
+                voters.weights if allowed is None else voters.weights * allowed[voters.sessions]
+            )
             for start in range(0, len(asking), _ROWS):
                 rows = asking[start : start + _ROWS]
-                cast = shelf.vote(recent[rows], profiles[:, rows], gaps[:, rows], weights)
-                votes[:, rows[:, None], shelf.sequels] = cast
+                cast = voters.vote(recent[rows], profiles[:, rows], gaps[:, rows], weights)
+                votes[:, rows[:, None], voters.sequels] = cast
         return votes.reshape(*shape, HORIZONS, -1).transpose(2, 0, 1, 3)

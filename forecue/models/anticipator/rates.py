@@ -17,7 +17,8 @@ _AGES = np.digitize(np.arange(NEVER + 1), [1, 2, 3, 4, 6, 9, 14, NEVER])
 _STAGES = np.digitize(np.arange(NEVER + 1), [1, 2, 3, 5, 7, 10, 14, 19, 25, 33, 45, 64])
 _LAGS = np.arange(RECENT)[:, None, None]
 _SPAN = 26  # room for the situations of a kind that does not name an action
-KINDS = 3 + RECENT
+AFTER_LAST = 3  # the kind that names the latest action; those after it name earlier ones
+KINDS = AFTER_LAST + RECENT
 
 
 def _cells(histories: Histories) -> Integers:
@@ -30,7 +31,7 @@ def _cells(histories: Histories) -> Integers:
     situations[2] = 2 * _SPAN + 2 * _STAGES[counts.sum(1, keepdims=True)] + done
     # For each recent action: the candidate was never done, was done before it, or since.
     recent = histories.recent.T[:, :, None]
-    situations[3:] = 3 * (_SPAN + _LAGS * nodes + recent) + done + (ago <= _LAGS)
+    situations[AFTER_LAST:] = 3 * (_SPAN + _LAGS * nodes + recent) + done + (ago <= _LAGS)
     return situations * nodes + np.arange(nodes)
 
 

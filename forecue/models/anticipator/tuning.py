@@ -9,7 +9,6 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from forecue.models.adam import Adam, Group
 from forecue.models.anticipator import head
 from forecue.models.anticipator.calibration import HeldOut
 from forecue.models.anticipator.corpus import HORIZONS
@@ -19,6 +18,7 @@ from forecue.models.anticipator.gcn import propagation
 from forecue.models.anticipator.history import Integers
 from forecue.models.anticipator.links import LinkPredictor
 from forecue.models.anticipator.manifest import AnticipatorSettings
+from forecue.models.descent import adam, descend
 
 _CHECK_EVERY = 20
 _PATIENCE = 3  # checks without a better held-out loss
@@ -117,7 +117,7 @@ class Tuning:
             with torch.no_grad():
                 for name, weight in weights.items():
                     average[name].lerp_(weight, max(_AVERAGING, 2 / (update + 1)))
-            optimiser.descend(losses.mean())
+            descend(optimiser, losses.mean())
             yield average
 
     def _first_weights(self, predictor: LinkPredictor) -> dict[str, nn.Parameter]:
@@ -134,11 +134,14 @@ class Tuning:
             weights["query"][:, :dim, :dim] = predictor.relation.detach()
         return {name: nn.Parameter(weight) for name, weight in weights.items()}
 
-    def _optimiser(self) -> Adam:
+    def _optimiser(self) -> torch.optim.AdamW:
         rate, decay = self._settings.rate, self._settings.decay
         own = [weight for name, weight in self._head.items() if name not in _PACE]
-        shared = (Group([w], _PACE[name] * rate) for name, w in self._head.items() if name in _PACE)
-        return Adam(Group([*own, *self._network.parameters()], rate, decay), *shared)
+        optimiser = adam([*own, *self._network.parameters()], rate, decay)
+        for name in _PACE if self._settings.scorer else ():
+            shared = {"params": self._head[name], "lr": _PACE[name] * rate, "weight_decay": 0}
+            optimiser.add_param_group(shared)
+        return optimiser
 
     def _weights(self, *, detached: bool) -> dict[str, Tensor]:
         weights: dict[str, Tensor] = {"nodes": self._network(self._spread), **self._head}
@@ -156,7 +159,7 @@ class Tuning:
     ) -> Tensor:
         cues = None if self._examples.cues is None else self._examples.cues[rows]
         if training and cues is not None:
-            cues[self._rng.random(rows.shape) < _UNTIMED, :, -TIMED:] = 0
+            cues[self._rng.random(rows.shape) < _UNTIMED, :, TIMED] = 0
         return head.logits(
             weights,
             self._tensor(self._examples.views[rows]),

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from forecue.models.adam import Adam, Group
+from forecue.models.descent import adam, descend
 from forecue.models.risk.batches import Batch
 from forecue.models.risk.interface import Logits
 from forecue.models.risk.vocabulary import Encoded
@@ -60,12 +60,11 @@ def fit(
     targets = torch.tensor(labels, dtype=torch.float32, device=device)
     lengths = np.array([len(history) for history in histories])
     checked = [histories[row] for row in np.flatnonzero(held).tolist()]
-    optimiser = Adam(
-        *(
-            Group(layer.parameters(), schedule.rate * schedule.paces.get(name, 1), schedule.decay)
-            for name, layer in network.named_children()
-        )
-    )
+    layers = [
+        {"params": layer.parameters(), "lr": schedule.rate * schedule.paces.get(name, 1)}
+        for name, layer in network.named_children()
+    ]
+    optimiser = adam(layers, schedule.rate, schedule.decay)
     average, random, steps = deepcopy(network), np.random.default_rng(seed), 0
     best, best_loss, best_epoch = average.state_dict(), inf, 0
     network.train()
@@ -73,7 +72,7 @@ def fit(
         for rows in _epoch(np.flatnonzero(~held), lengths, schedule.batch, random):
             batch = Batch.of([histories[row] for row in rows], device)
             logits = network(_jittered(batch, schedule.jitter) if schedule.jitter else batch)
-            optimiser.descend(cross_entropy(logits, targets[rows]))  # Eq. 5
+            descend(optimiser, cross_entropy(logits, targets[rows]))  # Eq. 5
             steps += 1
             _follow(average, network, max(1 - schedule.averaged, 1 / steps))
         if checked:

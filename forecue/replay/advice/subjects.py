@@ -42,11 +42,11 @@ def with_model(found: Collection, model: Anticipator, file: Path | None) -> Pane
     return Panel(subjects, name, found.skipped, caveats)
 
 
-def as_stored(found: Collection, shelf: ModelStore, scenario: Scenario) -> Panel:
+def as_stored(found: Collection, store: ModelStore, scenario: Scenario) -> Panel:
     """Take stored sessions with the advice that they gave, newest first."""
     digests = {started(recording.log).model for recording in found.recordings}
-    ran_with = {digest: shelf.find(digest, scenario) for digest in digests}
-    models = {digest: model or shelf.untrained(scenario) for digest, model in ran_with.items()}
+    ran_with = {digest: store.find(digest, scenario) for digest in digests}
+    models = {digest: model or store.untrained(scenario) for digest, model in ran_with.items()}
     seen = {digest: Seen(model) for digest, model in models.items()}
     found = found.without(lambda r: seen[started(r.log).model].why(r)).required(_CROSS_VALIDATE)
     starts = [started(recording.log) for recording in found.recordings]

@@ -15,9 +15,10 @@ from forecue.models.anticipator.manifest import DEFAULT, IPG, PAPER, Anticipator
 from forecue.procedure.traces import Trace
 from forecue.progress import Progress
 from forecue.replay.next_step.baselines import logistic, ngram
-from forecue.replay.next_step.folds import FOLDS, Answers, Baseline, Folds
-from forecue.replay.next_step.metrics import Bootstrap, Flags, Reliability
+from forecue.replay.next_step.folds import Answers, Baseline, Folds
+from forecue.replay.next_step.metrics import Measures, Reliability
 from forecue.settings import Device
+from forecue.stats.bootstrap import Flags
 from forecue.stats.intervals import Estimate
 from forecue.training.fitting import Fit, fitted
 
@@ -59,7 +60,7 @@ MODELS: Mapping[str, Entrant] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class F1Scores:
     micro_f1: Estimate
     macro_f1: Estimate
     best_baseline: str | None  # by micro-F1 on this task, among those evaluated
@@ -70,9 +71,9 @@ class Score:
 class ModelResult:
     role: Role
     description: str
-    one_step: Score
-    two_step: Score
-    two_step_given_first: Score  # easier: the model is told the true step in between
+    one_step: F1Scores
+    two_step: F1Scores
+    two_step_given_first: F1Scores  # easier: the model is told the true step in between
     next_step: Reliability  # of the top guess, at moments that have a next step
     within_two: Reliability | None  # of every label, at every moment after a step; as used live
 
@@ -134,7 +135,7 @@ def evaluate_anticipation(
             if not isinstance(how, AnticipatorSettings):
                 folds.ask_baseline(how, fold, answers[name])
 
-    judge = _Judge(folds, answers, Bootstrap(folds.group_count, seed), tau)
+    judge = _Judge(folds, answers, Measures(folds.group_count, seed), tau)
     return Anticipation(
         default=DEFAULT_MODEL if DEFAULT_MODEL in names else names[0],
         models={name: judge.result(name) for name in names},
@@ -166,7 +167,7 @@ def _check_enough(folds: Folds) -> None:
 class _Judge:
     folds: Folds
     answers: Mapping[str, Answers]
-    bootstrap: Bootstrap
+    measures: Measures
     tau: float
 
     def result(self, name: str) -> ModelResult:
@@ -177,7 +178,7 @@ class _Judge:
             one_step=self._score(name, 1, asked),
             two_step=self._score(name, 2, self.folds.asked(2)),
             two_step_given_first=self._score(name, 1, asked & (self.folds.steps_done > 1)),
-            next_step=self.bootstrap.reliability(
+            next_step=self.measures.reliability(
                 self.folds.groups[asked],
                 self.answers[name].stated[asked, :1],
                 self._right(name, 1)[asked, None],
@@ -190,7 +191,7 @@ class _Judge:
         right: Flags = self.answers[name].guessed[:, horizon - 1] == self.folds.truth(horizon)
         return right
 
-    def _score(self, name: str, horizon: int, rows: Flags) -> Score:
+    def _score(self, name: str, horizon: int, rows: Flags) -> F1Scores:
         groups, right = self.folds.groups[rows], self._right(name, horizon)[rows]
         rivals = {
             rival: self._right(rival, horizon)[rows].astype(np.int64)
@@ -199,11 +200,11 @@ class _Judge:
         }
         best = max(rivals, key=lambda rival: rivals[rival].sum(), default=None)
         truth, guessed = self.folds.truth(horizon), self.answers[name].guessed[:, horizon - 1]
-        return Score(
-            micro_f1=self.bootstrap.mean(groups, right),  # with one guess a step, F1 is accuracy
-            macro_f1=self.bootstrap.macro_f1(groups, truth[rows], guessed[rows]),
+        return F1Scores(
+            micro_f1=self.measures.mean(groups, right),  # with one guess a step, F1 is accuracy
+            macro_f1=self.measures.macro_f1(groups, truth[rows], guessed[rows]),
             best_baseline=best,
-            over_baseline=self.bootstrap.mean(groups, right - rivals[best]) if best else None,
+            over_baseline=self.measures.mean(groups, right - rivals[best]) if best else None,
         )
 
     def _within_two(self, answers: Answers) -> Reliability | None:
@@ -212,7 +213,7 @@ class _Judge:
         rows = self.folds.steps_done > 0
         came = self.folds.corpus.targets[rows, :, None] == np.arange(len(self.folds.labels))
         stated = answers.within[rows].astype(np.float64)
-        return self.bootstrap.reliability(self.folds.groups[rows], stated, came.any(1), self.tau)
+        return self.measures.reliability(self.folds.groups[rows], stated, came.any(1), self.tau)
 
 
 def _predictions(folds: Folds, answers: Mapping[str, Answers]) -> Iterator[Prediction]:
@@ -221,7 +222,7 @@ def _predictions(folds: Folds, answers: Mapping[str, Answers]) -> Iterator[Predi
             for row in np.flatnonzero(folds.asked(horizon)):
                 yield Prediction(
                     model=name,
-                    fold=int(folds.groups[row]) % FOLDS,
+                    fold=int(folds.fold_of[row]),
                     session=folds.traces[folds.corpus.sessions[row]].session,
                     steps_done=int(folds.steps_done[row]),
                     horizon=horizon,

@@ -12,7 +12,8 @@ from forecue.models.anticipator.history import Floats, Histories, Integers, Run
 from forecue.models.anticipator.model import Anticipator
 from forecue.procedure.traces import Trace
 from forecue.replay.next_step.baselines import Probabilities, Questions
-from forecue.replay.next_step.metrics import Flags, Reals
+from forecue.stats.bootstrap import Flags, Reals
+from forecue.stats.folds import deal_folds, dealing_order
 
 FOLDS = 5
 
@@ -45,8 +46,7 @@ class Folds:
         self.by_participant = len(set(names)) > 1 and any(t.participant for t in self.traces)
         if not self.by_participant:
             names = [trace.session for trace in self.traces]
-        number = {name: i for i, name in enumerate(sorted(set(names)))}
-        self.group_count = len(number)
+        self.group_count = len(set(names))
         if self.group_count < 2:
             raise ForecueError(
                 f"Holding sessions out needs at least 2 with steps, and got {self.group_count}. "
@@ -56,8 +56,9 @@ class Folds:
         self._codes = {label: code for code, label in enumerate(self.labels)}
         runs = [Run.of(trace.steps, self._codes) for trace in self.traces]
         self.corpus = Corpus(runs, np.ones(len(runs), np.float32), len(self.labels) + 1)
-        self._session_groups = np.array([number[name] for name in names])
-        self.groups: Integers = self._session_groups[self.corpus.sessions]  # [rows]
+        self._session_folds = deal_folds(names, FOLDS)
+        self.fold_of: Integers = self._session_folds[self.corpus.sessions]  # [rows]
+        self.groups: Integers = dealing_order(names)[self.corpus.sessions]  # [rows]
         self.count = min(FOLDS, self.group_count)
 
     @cached_property
@@ -72,7 +73,7 @@ class Folds:
         return (self.steps_done > 0) & (self.truth(horizon) < len(self.labels))
 
     def sessions(self, fold: int, *, held_out: bool) -> list[Trace]:
-        chosen = (self._session_groups % FOLDS == fold) == held_out
+        chosen = (self._session_folds == fold) == held_out
         return [self.traces[i] for i in np.flatnonzero(chosen)]
 
     def blank(self, *, within: bool) -> Answers:
@@ -81,7 +82,7 @@ class Folds:
         return Answers(np.zeros((rows, HORIZONS), np.int64), np.zeros((rows, HORIZONS)), soon)
 
     def ask_baseline(self, baseline: Baseline, fold: int, answers: Answers) -> None:
-        held, histories = self.groups % FOLDS == fold, self.corpus.histories
+        held, histories = self.fold_of == fold, self.corpus.histories
         for horizon in range(1, HORIZONS + 1):
             known, asked = np.flatnonzero(self.asked(horizon) & ~held), self.asked(horizon) & held
             if asked.any():
@@ -90,7 +91,7 @@ class Folds:
                 answers.record(asked, horizon, odds)
 
     def ask_anticipator(self, model: Anticipator, fold: int, answers: Answers) -> None:
-        held = self.groups % FOLDS == fold
+        held = self.fold_of == fold
         outlooks = model.along(self.sessions(fold, held_out=True), HORIZONS)
         codes = np.array([self._codes[label] for label in model.labels])
         for horizon, outlook in enumerate(outlooks, start=1):

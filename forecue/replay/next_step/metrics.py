@@ -3,15 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from forecue.models.anticipator.history import Integers
-from forecue.stats.intervals import Estimate, resampled
+from forecue.stats.bootstrap import Flags, Reals, percentile_interval, resample
+from forecue.stats.intervals import Estimate
 
-Reals = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-
-_RESAMPLES = 2000
 _BINS = 10
 
 
@@ -36,17 +32,12 @@ class Reliability:
     error: float  # the mean gap between predicted and observed, weighted by count
 
 
-class Bootstrap:
-    """Resamples whole groups, since the steps of one participant are not independent.
-
-    Every measure uses the same resamples, so differences between models are paired.
-    """
+class Measures:
+    """Every measure uses the same resamples, so differences between models are paired."""
 
     def __init__(self, groups: int, seed: int) -> None:
-        rng = np.random.default_rng(abs(seed))
-        drawn = rng.multinomial(groups, np.full(groups, 1 / groups), _RESAMPLES)
-        # The first row is the sample itself.
-        self._times: Reals = np.vstack([np.ones(groups), drawn])  # [1 + resamples, groups]
+        rounds = resample(groups, groups, np.random.default_rng(abs(seed)))
+        self._times = np.vstack(list(rounds))  # [1 + resamples, groups]
 
     def ratio(self, groups: Integers, part: Flags | Integers, whole: Flags | Integers) -> Estimate:
         """Estimate the sum of `part` over the sum of `whole`. Each has a value per row."""
@@ -80,7 +71,7 @@ class Bootstrap:
 
 def _estimate(above: Reals, below: Reals) -> Estimate:
     ratios = above[below > 0] / below[below > 0]
-    return resampled(float(ratios[0]), ratios)
+    return percentile_interval(float(ratios[0]), ratios)
 
 
 def _bins(stated: Reals, came: Flags) -> tuple[Bin, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from operator import attrgetter
 
-from forecue.replay.next_step.evaluation import Anticipation, ModelResult, Score
+from forecue.replay.next_step.evaluation import Anticipation, F1Scores, ModelResult
 from forecue.replay.next_step.metrics import Reliability
 from forecue.replay.next_step.out_of_fold_lead_times import LeadTimes
 from forecue.reports import lead_times as prompts
@@ -12,7 +12,7 @@ from forecue.reports.document import Cell, Report, Section, Table, counted, dura
 from forecue.reports.plots import plot
 from forecue.stats.lead_times import Foresight
 
-_TASKS: dict[str, Callable[[ModelResult], Score]] = {
+_TASKS: dict[str, Callable[[ModelResult], F1Scores]] = {
     "One step": attrgetter("one_step"),
     "Two steps": attrgetter("two_step"),
     "Two steps, given the first": attrgetter("two_step_given_first"),

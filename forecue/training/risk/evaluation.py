@@ -9,11 +9,12 @@ from scipy.special import expit
 from forecue.errors import ForecueError
 from forecue.models.risk.learners import LINEAR, PAPERS
 from forecue.records.histories import Cohort
+from forecue.stats.bootstrap import Reals
 from forecue.stats.intervals import Estimate
 from forecue.training.risk.contributions import Contributions, averaged
 from forecue.training.risk.fitting import Plan, scored_folds
 from forecue.training.risk.folds import rows_by_fold, with_folds
-from forecue.training.risk.metrics import Calibration, Reals, calibration, discrimination
+from forecue.training.risk.metrics import Calibration, calibration, discrimination
 
 PREDICTION_HEADER = "patient", "label", "match_group", "fold", "model", "score"
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from dataclasses import replace
 
 from forecue.errors import ForecueError
-from forecue.records.cohorts import deal_folds, dealt_groups
 from forecue.records.histories import Cohort
+from forecue.stats.folds import deal_folds, dealing_order
 
 FOLDS = 10
 _GROUPS_A_FOLD = 5
@@ -24,7 +24,8 @@ def with_folds(cohort: Cohort, seed: int) -> Cohort:
             f"in {len(set(cohort.groups)):,} groups. Add patients, or loosen the matching."
         )
     if any(member.fold is None for member in cohort.members):
-        folds = deal_folds(cohort, min(max(scarce // _GROUPS_A_FOLD, 2), FOLDS), seed)
+        count = min(max(scarce // _GROUPS_A_FOLD, 2), FOLDS)
+        folds = deal_folds(cohort.groups, count, seed, cohort.labels).tolist()
         dealt = (replace(m, fold=fold) for m, fold in zip(cohort.members, folds, strict=True))
         return replace(cohort, members=tuple(dealt))
     return cohort
@@ -49,9 +50,8 @@ def shuffled_labels(cohort: Cohort, seed: int) -> Cohort:
 def training_part(cohort: Cohort, fold: int, share: float, seed: int) -> Cohort:
     """Return the other folds, thinned to a share of their match groups."""
     others = cohort.subset(row for row, m in enumerate(cohort.members) if m.fold != fold)
-    groups = enumerate(dealt_groups(others, seed))
-    kept = (group for turn, group in groups if turn * share % 1 < share)
-    part = others.subset(sorted(row for group in kept for row in group))
+    places = dealing_order(others.groups, seed, others.labels)
+    part = others.subset((places * share % 1 < share).nonzero()[0].tolist())
     if len(set(part.labels)) < 2:
         raise ForecueError(
             f"Without fold {fold}, the training patients are not both cases and controls. "

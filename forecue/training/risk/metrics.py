@@ -8,12 +8,9 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from forecue.stats import intervals
+from forecue.stats.bootstrap import Flags, Reals, percentile_interval, resample
 from forecue.stats.intervals import Estimate
 
-Reals = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-
-_ROUNDS, _AT_ONCE = 20, 100  # 2,000 resamples, in rounds that bound the memory
 _BINS, _FEWEST_IN_BIN = 10, 20
 
 
@@ -28,7 +25,7 @@ class Draws:
         return Draws(self.by_fold - other.by_fold, self.resampled - other.resampled)
 
     def estimate(self) -> Estimate:
-        return intervals.resampled(float(self.by_fold.mean()), self.resampled)
+        return percentile_interval(float(self.by_fold.mean()), self.resampled)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,11 +101,8 @@ def _weights(groups: NDArray[np.str_], rng: np.random.Generator) -> Iterator[Rea
     """Yield how often each row is drawn, [resamples, rows], starting with the sample itself."""
     _, group_at = np.unique(groups, return_inverse=True)
     count = group_at.max() + 1
-    yield np.ones((1, len(groups)))
-    for _ in range(_ROUNDS):
-        # Drawing one fewer (Rao and Wu) keeps the intervals of small folds wide enough.
-        drawn = rng.multinomial(max(count - 1, 1), np.full(count, 1 / count), _AT_ONCE)
-        yield drawn[:, group_at].astype(np.float64)
+    # Drawing one fewer (Rao and Wu) keeps the intervals of small folds wide enough.
+    return (times[:, group_at] for times in resample(count, max(count - 1, 1), rng))
 
 
 def _areas(scores: Reals, cases: Flags, weights: Reals) -> Reals:

@@ -9,8 +9,8 @@ from forecue.models.risk.interface import Setup
 from forecue.models.risk.learners import Fits
 from forecue.models.risk.manifest import Tested
 from forecue.models.risk.model import RiskModel
-from forecue.records.cohorts import deal_folds
 from forecue.records.histories import Cohort
+from forecue.stats.folds import deal_folds
 from forecue.training.risk.metrics import discrimination
 
 PARTS = 5  # one of them is held out
@@ -20,7 +20,7 @@ QUANTILES = 200
 
 def train(cohort: Cohort, name: str, setup: Setup) -> RiskModel:
     """Fit the ensemble, or one DG-RNN, by its name in ``learners.MODELS``."""
-    folds = np.array(deal_folds(cohort, PARTS, setup.seed))
+    folds = deal_folds(cohort.groups, PARTS, setup.seed, cohort.labels)
     training, test = (cohort.subset(np.flatnonzero(side)) for side in (folds > 0, folds == 0))
     cases = sum(cohort.labels)
     parted = all(len(set(side.labels)) == 2 for side in (training, test))

@@ -46,8 +46,8 @@ def test_a_step_on_a_path_ahead_differs_from_a_real_one_only_in_having_no_time(s
     before = Histories.after(run(actions[:-1]), NODES)
     supposed = experience.read(before.followed_by(np.array([0]), np.array(actions[-1:]))).cues
     real = experience.read(Histories.after(run(actions), NODES)).cues
-    np.testing.assert_allclose(supposed[..., :-TIMED], real[..., :-TIMED], atol=1e-5)
-    assert not supposed[..., -TIMED:].any()
+    np.testing.assert_allclose(supposed[..., : TIMED.start], real[..., : TIMED.start], atol=1e-5)
+    assert not supposed[..., TIMED].any()
 
 
 @given(actions=ACTIONS, seed=st.integers(0, 100))

@@ -7,7 +7,7 @@ from sklearn.metrics import f1_score
 from forecue.errors import ForecueError
 from forecue.formats.logs import read_traces
 from forecue.replay.next_step.evaluation import DEFAULT_MODEL, evaluate_anticipation
-from forecue.replay.next_step.metrics import Bootstrap
+from forecue.replay.next_step.metrics import Measures
 from tests.models.anticipator.procedures import noise, resuscitations, traces
 from tests.needs import shared_data
 
@@ -120,8 +120,8 @@ def test_what_cannot_be_evaluated_is_refused(sequences, options, message):
 
 def test_intervals_resample_groups_and_not_steps():
     right = np.repeat([True, False] * 5, 100)
-    by_group = Bootstrap(10, seed=0).mean(np.repeat(np.arange(10), 100), right)
-    by_step = Bootstrap(1000, seed=0).mean(np.arange(1000), right)
+    by_group = Measures(10, seed=0).mean(np.repeat(np.arange(10), 100), right)
+    by_step = Measures(1000, seed=0).mean(np.arange(1000), right)
     assert (by_group.low, by_group.value, by_group.high) == pytest.approx((0.2, 0.5, 0.8))
     assert (by_step.low, by_step.high) == pytest.approx((0.469, 0.531), abs=0.005)
 

@@ -16,8 +16,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from forecue.models.risk.interface import Logits, Scorer, Setup
-from forecue.records.cohorts import deal_folds
 from forecue.records.histories import Cohort, History
+from forecue.stats.folds import deal_folds
 
 _INNER_FOLDS = 5
 _PENALTIES = 0.003, 0.01, 0.03, 0.1, 0.3, 1.0  # C
@@ -95,7 +95,8 @@ def _counter(cohort: Cohort) -> Callable[[Sequence[History]], Any]:
 
 def _inner_splits(cohort: Cohort, seed: int) -> Iterator[Split]:
     """Yield the splits of whole match groups that have cases and controls on both sides."""
-    folds, labels = np.array(deal_folds(cohort, _INNER_FOLDS, seed)), np.array(cohort.labels)
+    folds = deal_folds(cohort.groups, _INNER_FOLDS, seed, cohort.labels)
+    labels = np.array(cohort.labels)
     for fold in range(_INNER_FOLDS):
         split = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
         if all(len(set(labels[side])) == 2 for side in split):
