@@ -61,7 +61,7 @@ def spoken(console, session, times):
         for event in speech
     ]
     scenario = played("").scenario
-    events = run(StartRequested(scenario=scenario), inputs, console.models(scenario))
+    events = run(StartRequested(scenario=scenario), inputs, console.runtime.model_for(scenario))
     console.log.append([Record(session, *each) for each in enumerate(events)], {session: Head()})
 
 

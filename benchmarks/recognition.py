@@ -14,9 +14,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_union
 from sklearn.svm import LinearSVC
 
-from forecue.cli.options import FileOptions, SpeechOptions
-from forecue.cli.wiring import read_inputs
+from forecue.api.replaying import read_inputs
+from forecue.api.runtime import Runtime
 from forecue.engine.in_memory import run
+from forecue.formats.columns import DEFAULT_COLUMNS
 from forecue.formats.logs import read_traces
 from forecue.formats.utterances import read_labelled_utterances
 from forecue.models.anticipator.packs import PackModels
@@ -101,7 +102,7 @@ def utterances():
 
 
 def replayed(path, scenario):
-    inputs = read_inputs(path, scenario, FileOptions(), SpeechOptions())
+    inputs = read_inputs(Runtime(), path, scenario, DEFAULT_COLUMNS)
     return summarise(path.stem, run(StartRequested(scenario=scenario), inputs, MODELS(scenario)))
 
 

@@ -1,1 +1,1 @@
-"""The Python API. Each function does what its command does, and returns values, not text."""
+"""Each use case, once. Python, the commands and the console's pages all call these."""

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from forecue.cli.wiring import open_log
+from forecue.api.store import open_log
 from forecue.engine.scoring import score_stored
 from forecue.models.risk.scoring import RiskModels
 from forecue.procedure.charts import Risk

@@ -1,22 +1,25 @@
 """Running sessions in this process, and reading stored ones."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import Any
 
 from pydantic import ValidationError
 
-from forecue.cli.options import AdviceOptions, PeopleOptions, SpeechOptions
-from forecue.cli.wiring import load_recognizer, open_log, open_models
-from forecue.engine import opening
+from forecue.api.replaying import replay_recording
+from forecue.api.reporting import Reporter
+from forecue.api.runtime import Runtime
+from forecue.api.starting import request_start
+from forecue.api.store import open_log
 from forecue.engine.board import standing
 from forecue.engine.feeds import Feed
+from forecue.engine.opening import open_engine, open_feed
 from forecue.engine.stored import stored
 from forecue.errors import ForecueError
 from forecue.formats.columns import DEFAULT_COLUMNS, Columns
+from forecue.packs.loading import refreshed
+from forecue.privacy.erasure import RERUN_OF
 from forecue.procedure.events import (
     ActionReported,
     Advice,
@@ -29,8 +32,7 @@ from forecue.procedure.events import (
 from forecue.procedure.summary import Advisory, Summary, summarise
 from forecue.procedure.values import Dose, Guideline
 from forecue.replay import reading
-from forecue.replay.sessions import replay
-from forecue.settings import Settings
+from forecue.replay.sessions import rerun
 from forecue.store.listings import Listing, Search
 
 
@@ -46,16 +48,28 @@ def replay_file(
     database: str | None = None,
 ) -> Summary:
     """Run a transcript, an action log or a recording as a new session, and store it."""
-    path = Path(file)
-    start = _start(scenario, guideline, patient, learners, path.name)
-    recognizer = partial(load_recognizer, SpeechOptions(), start.scenario.hints)
-    settings = Settings(database=database)
-    with _choices(model) as choices, opening.open_engine(settings, choices) as engine:
-        engine.prepare(start)
-        inputs = reading.read_inputs(path, columns, recognizer, lambda *_: None)
-        if doubt := reading.unknown_actions(start.scenario, inputs):
-            warnings.warn(doubt, stacklevel=2)
-        return replay(engine, start, inputs)
+    path, runtime = Path(file), Runtime(database=database, kafka="", model=model)
+    start = request_start(
+        scenario, path.name, guideline=guideline, learners=learners, patient=patient
+    )
+    return summarise(*replay_recording(runtime, start, path, columns))
+
+
+def rerun_session(
+    runtime: Runtime,
+    session: str | None,
+    scenario: str | None,
+    guideline: Guideline | None,
+    **options: Any,
+) -> Summary:
+    """Make a new session from a stored one's inputs. What is not given stays as it was."""
+    with open_engine(runtime.settings, runtime.choices) as engine:
+        original = engine.log.find(session)
+        started, events = stored(engine.log, original)
+        guideline = guideline or started.scenario.guideline
+        pack, title = scenario or refreshed(started.scenario, guideline), f"{RERUN_OF}{original}"
+        start = request_start(pack, title, guideline=guideline, usual=started.options, **options)
+        return rerun(engine, start, events)
 
 
 class OpenSession:
@@ -95,8 +109,8 @@ class OpenSession:
         except ValidationError as error:
             fault = error.errors()[0]
             raise ForecueError(f"{fault['loc'][0]}: {fault['msg']}.") from None
-        if doubt := reading.unknown_actions(self._feed.scenario, [message]):
-            warnings.warn(doubt, stacklevel=3)
+        if warning := reading.unknown_actions(self._feed.scenario, [message]):
+            Reporter().warn(warning)
         self._clock_s = max(self._clock_s, message.time_s)
         self._exchange(message)
         return list(self._advice)
@@ -125,9 +139,9 @@ def open_session(
     database: str | None = None,
 ) -> Iterator[OpenSession]:
     """Start a session. Leaving the ``with`` block ends it, at the latest time that it was given."""
-    start = _start(scenario, guideline, patient, learners, title)
-    settings = Settings(database=database, kafka="")
-    with _choices(model) as choices, opening.open_feed(settings, start, choices) as feed:
+    start = request_start(scenario, title, guideline=guideline, learners=learners, patient=patient)
+    runtime = Runtime(database=database, kafka="", model=model)
+    with open_feed(runtime.settings, start, runtime.choices) as feed:
         session = OpenSession(feed)
         session._exchange(start)
         try:
@@ -151,24 +165,3 @@ def read_session(
     with open_log(database) as log:
         id_ = log.find(session)
         return summarise(id_, stored(log, id_)[1], as_heard=as_heard)
-
-
-def _start(
-    scenario: Path | str,
-    guideline: Guideline | None,
-    patient: str | None,
-    learners: Sequence[str],
-    title: str,
-) -> StartRequested:
-    if guideline not in (None, *get_args(Guideline)):
-        raise ForecueError(f"The guideline must be {' or '.join(get_args(Guideline))}.")
-    advice = AdviceOptions(guideline)
-    names = [learners] if isinstance(learners, str) else list(learners)
-    people = PeopleOptions(learner=names, patient=patient)
-    return people.added_to(advice.start(advice.scenario(str(scenario)), title))
-
-
-@contextmanager
-def _choices(model: Path | str | None) -> Iterator[opening.Choices]:
-    with open_models(Path(model) if model else None) as models:
-        yield opening.Choices(models)

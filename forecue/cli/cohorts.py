@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from forecue.api.store import open_log
 from forecue.cli.options import DatabaseOption, grouped
 from forecue.cli.output import JsonFlag, clock, console, plain, print_json, table
 from forecue.errors import FileError
@@ -52,7 +53,6 @@ class Choice:
 @grouped
 def show(choice: Choice, database: DatabaseOption = None, as_json: JsonFlag = False) -> None:
     """Sum up the ended sessions: items most often missed, signed grades, and agreement."""
-    from forecue.cli.wiring import open_log
     from forecue.debrief.cohorts import figures
 
     with open_log(database) as log:
@@ -106,7 +106,6 @@ def export(
     database: DatabaseOption = None,
 ) -> None:
     """Write the ended sessions to CSV or Excel."""
-    from forecue.cli.wiring import open_log
     from forecue.debrief.cohort_exports import tables_of, workbook
     from forecue.private_files import whole_file
     from forecue.tables.writing import write_table
@@ -132,7 +131,6 @@ def grades(
     as_json: JsonFlag = False,
 ) -> None:
     """Show one session's proposed and signed grades. Raters sign in the console."""
-    from forecue.cli.wiring import open_log
     from forecue.debrief.analysis import analyse
     from forecue.debrief.wording import BADGES
 

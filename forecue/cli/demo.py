@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from forecue.cli.options import AdviceOptions, EngineOptions, SpeechOptions, grouped
+from forecue.cli.options import EngineOptions, grouped, runtime_of
 from forecue.cli.output import JsonFlag
 from forecue.cli.serve import BrowserFlag, at_a_terminal, served, show_until_stopped
 
 if TYPE_CHECKING:
+    from forecue.api.runtime import Runtime
     from forecue.procedure.events import StartRequested
 
 DEMO = Path(__file__).parent / "demo.vtt"
@@ -31,37 +32,32 @@ def demo(
 
     At a terminal it plays in the console. Otherwise, or with --json, it prints the debrief.
     """
+    from forecue.api.replaying import replay_recording
+    from forecue.api.starting import request_start
     from forecue.cli.debrief import print_session
-    from forecue.cli.wiring import open_engine
-    from forecue.formats.recordings import read_recording
     from forecue.models.risk.demo import DEMO_PATIENT
-    from forecue.replay.sessions import replay
+    from forecue.procedure.summary import summarise
 
-    advice = AdviceOptions(guideline="erc")
-    start = advice.start(advice.scenario("bradycardia"), "Demo")
-    start = start.model_copy(update={"patient": DEMO_PATIENT})
+    start = request_start("bradycardia", "Demo", guideline="erc", patient=DEMO_PATIENT)
     if at_a_terminal() and not as_json:
-        _play(start, engine, speed, browser=browser)
-        return
-    with open_engine(engine) as opened:
-        print_session(replay(opened, start, read_recording(DEMO)), as_json=as_json)
+        _play(runtime_of(engine), start, speed, browser=browser)
+    else:
+        logged = replay_recording(runtime_of(engine), start, DEMO)
+        print_session(summarise(*logged), as_json=as_json)
 
 
-def _play(start: "StartRequested", engine: EngineOptions, speed: float, *, browser: bool) -> None:
+def _play(runtime: "Runtime", start: "StartRequested", speed: float, *, browser: bool) -> None:
+    from forecue.api.rooms.scripted import Script
     from forecue.console.access import ConsoleSettings
-    from forecue.console.jobs import Job
-    from forecue.console.scripted import Script
     from forecue.formats.recordings import read_recording
     from forecue.procedure.events import SpeechHeard
-    from forecue.settings import Settings
 
-    settings = Settings(database=engine.database, kafka="")
     # On a free port of this computer, so that it runs beside a console that is in use.
     access = ConsoleSettings(console_host="127.0.0.1", console_port=0)
     access = access.model_copy(update={"console_url": None})
     lines = [line for line in read_recording(DEMO) if isinstance(line, SpeechHeard)]
-    with served(settings, access, engine, SpeechOptions()) as (opened, url):
-        session = opened.rooms.start(start, Script(lines, speed=speed), Job())
+    with served(runtime, access) as (opened, url):
+        session = opened.rooms.start(start, Script(lines, speed=speed), runtime.reporter)
         show_until_stopped(f"{url}/rooms/{session}", browser=browser)
         if opened.rooms.room(session):
             opened.rooms.end(session)

@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
+from forecue.api.store import open_log
 from forecue.cli.kafka import KafkaOption
 from forecue.cli.live import MicrophoneOption
-from forecue.cli.options import DatabaseOption, SpeechOptions, grouped
+from forecue.cli.options import DatabaseOption, SpeechOptions, grouped, runtime_of
 from forecue.cli.output import JsonFlag, console, plain, print_json, table
 from forecue.errors import ForecueError
 
@@ -85,26 +86,24 @@ def _microphone(choice: str | None) -> str:
 
 
 def _speech_model(options: SpeechOptions, *, download: bool) -> str:
-    from forecue.cli.wiring import load_recognizer
-    from forecue.speech.recognizers import SpeechSettings, model_is_on_disk
+    from forecue.speech.recognizers import model_is_on_disk
 
-    settings = SpeechSettings(recognizer=options.recognizer, speech_model=options.speech_model)
+    runtime = runtime_of(options)
+    settings = runtime.speech
     if not (download or model_is_on_disk(settings)):
         raise ForecueError(
             f"{settings.model} is not on this computer. Run `forecue doctor --download` once "
             "while online, or name its folder with --speech-model."
         )
-    load_recognizer(options, hints=())
+    runtime.load_recognizer(hints=())
     return f"{settings.model} loads, and needs no network."
 
 
 def _scenario_models() -> str:
-    from forecue.cli.wiring import open_models
     from forecue.packs.loading import bundled, load_bundled
 
-    with open_models(None) as models:
-        for name in bundled():
-            models(load_bundled(name)).within([], k=2)
+    for name in bundled():
+        runtime_of().model_for(load_bundled(name)).within([], k=2)
     return f"The models of all {len(bundled())} packs load and predict."
 
 
@@ -120,7 +119,6 @@ def _device(options: SpeechOptions) -> str:
 
 
 def _database(url: str | None) -> str:
-    from forecue.cli.wiring import open_log
     from forecue.store.tables import heads
 
     with open_log(url) as log, log.database.writing() as connection:

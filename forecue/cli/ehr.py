@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from forecue.api.store import open_log
 from forecue.cli import ehr_cohort, ehr_publish, privacy
 from forecue.cli.options import DatabaseOption, RecordFileOptions, grouped
 from forecue.cli.output import JsonFlag, console, plain, print_json, progress, table
@@ -36,7 +37,6 @@ def import_records(
     as_json: JsonFlag = False,
 ) -> None:
     """Store records from tables, MIMIC, MEDS, OMOP, FHIR or HL7. Twice adds nothing."""
-    from forecue.cli.wiring import open_log
     from forecue.ehr import read_records
     from forecue.store.patient_import import import_entries
 
@@ -99,7 +99,6 @@ def list_patients(
     as_json: JsonFlag = False,
 ) -> None:
     """List the stored patients."""
-    from forecue.cli.wiring import open_log
     from forecue.store import patients
 
     with open_log(database) as log:
@@ -119,7 +118,6 @@ def list_patients(
 @app.command()
 def show(patient: str, database: DatabaseOption = None, as_json: JsonFlag = False) -> None:
     """Print a patient's allergies and events."""
-    from forecue.cli.wiring import open_log
     from forecue.records.allergies import allergy_names
     from forecue.records.codes import describe
     from forecue.store import patients

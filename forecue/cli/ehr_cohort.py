@@ -7,8 +7,8 @@ import typer
 
 from forecue.cli.cohort_options import CohortOptions
 from forecue.cli.options import grouped
-from forecue.cli.output import JsonFlag, console, plain, print_json
-from forecue.cli.results import check_output, tell
+from forecue.cli.output import JsonFlag, console, plain, print_json, tell
+from forecue.cli.results import check_output
 from forecue.errors import FileError
 
 app = typer.Typer()
@@ -26,12 +26,13 @@ def cohort(
     """Match cases to controls, and write the cohort with each history up to its cut-off."""
     from forecue.ehr.cohorts import write_cohort
 
+    source = patients.source()
     events_file, cohort_file = folder / "events.csv", folder / "cohort.csv"
     for path in filter(Path.exists, (events_file, cohort_file)):
-        check_output(path, (".csv",), patients.files)
+        check_output(path, (".csv",), source.files)
         if not force:
             raise FileError(path, "this file exists. Name another folder, or add --force.")
-    study = patients.study(seed)
+    study = source.study(seed)
     drawn, left_out = study.cohort, study.roll.left_out
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_cohort(study.roll, events_file, cohort_file, synthetic=drawn.synthetic)
@@ -46,7 +47,7 @@ def cohort(
     window = f"{drawn.hold_off:g} days held off" if drawn.unit == "days" else "matched by visit"
     for line in (
         f"{cases:,} cases of {drawn.outcome} and {len(drawn) - cases:,} controls, {window}.",
-        *(f"Left out {count:,}: {reason}." for reason, count in left_out.items()),
+        *study.left_out,
         f"Wrote {events_file} and {cohort_file}.",
     ):
         console().print(plain(line), soft_wrap=True)

@@ -1,6 +1,6 @@
 """``forecue evaluate risk``."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from statistics import stdev
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from forecue.cli.cohort_options import CohortOptions
-from forecue.cli.options import DeviceOption, grouped
-from forecue.cli.output import progress
-from forecue.cli.results import HTML, ResultOptions, check_output, tell
+from forecue.cli.options import DeviceOption, grouped, runtime_of
+from forecue.cli.results import HTML, ResultOptions, check_output
 from forecue.errors import ForecueError
 
 if TYPE_CHECKING:
-    from forecue.records.histories import Cohort
     from forecue.training.risk.evaluation import Evaluation, ModelResult
 
 app = typer.Typer()
@@ -54,57 +52,40 @@ def risk(
     device: DeviceOption = None,
 ) -> None:
     """Cross-validate DG-RNN against baselines: AUROC, AUPRC and calibration."""
-    check_output(results.report, HTML, patients.files)
-    check_output(predictions, (".csv", ".csv.gz"), patients.files)
+    source = patients.source()
+    check_output(results.report, HTML, source.files)
+    check_output(predictions, (".csv", ".csv.gz"), source.files)
     days = _numbers("--sweep-hold-off", sweep_hold_off, range(36_500), _WINDOWS)
     percents = _numbers("--sweep-size", sweep_size, range(1, 101), _SIZES)
-    triples, study = patients.triples(), patients.study(seed)
 
-    from forecue.devices import torch_device
-    from forecue.models.risk.interface import Setup
-    from forecue.models.risk.learners import DEFAULT, LINEAR, PAPERS, model_names
-    from forecue.settings import Settings
+    from forecue.api.evaluation.risk import USUAL_MODELS, study_risk
+    from forecue.models.risk.learners import DEFAULT
     from forecue.tables.writing import write_table
-    from forecue.training.risk.evaluation import PREDICTION_HEADER, evaluate
-    from forecue.training.risk.fitting import Plan
-    from forecue.training.risk.folds import shuffled_labels, with_folds
+    from forecue.training.risk.evaluation import PREDICTION_HEADER
     from forecue.training.risk.report import risk_report
 
-    def run(title: str, cohort: "Cohort", share: float = 1) -> "Evaluation":
-        if shuffle_labels:
-            cohort = shuffled_labels(with_folds(cohort, seed), seed)
-        with progress(title) as report:
-            return evaluate(cohort, replace(plan, share=share), report)
-
-    names = model_names([DEFAULT, PAPERS, LINEAR, *(model or ())])
-    setup = Setup(triples, preset, seed, torch_device(Settings(device=device).device))
-    plan = Plan(names, setup, only=fold or (), jobs=jobs)
-    # Drawn first, so that a window that leaves too few patients is refused before the long part.
-    held_off = {each: with_folds(patients.study(seed, each).cohort, seed) for each in days}
-    for note in study.notes:
-        tell(note)
-    result = run("Cross-validating", study.cohort)
-    result = replace(result, own_folds=study.cohort.members[0].fold is not None)
+    study, result, windows, sizes = study_risk(
+        runtime_of(device=device),
+        source,
+        [*USUAL_MODELS, *(model or ())],
+        seed,
+        preset=preset,
+        shuffle_labels=shuffle_labels,
+        hold_offs=days,
+        percents=percents,
+        only=fold or (),
+        jobs=jobs,
+    )
     if predictions:
         write_table(predictions, PREDICTION_HEADER, result.predictions())
-    windows = {
-        float(each): result if each == study.cohort.hold_off else run(f"{each} days", cohort)
-        for each, cohort in held_off.items()
-    }
-    sizes = {
-        each / 100: result if each == 100 else run(f"On {each}%", study.cohort, each / 100)
-        for each in percents
-    }
-
     left_out = study.roll.left_out
     notes = [*["The labels were shuffled."] * shuffle_labels, *study.notes, *result.notes]
     document = {"default": DEFAULT, **_document(result), "left_out": left_out, "notes": notes}
     for key, sweep in (("hold_off_sweep", windows), ("size_sweep", sizes)):
         if sweep:
             document[key] = {f"{value:g}": _document(each) for value, each in sweep.items()}
-    told = [*notes, *(f"Left out {count:,}: {reason}." for reason, count in left_out.items())]
-    source = [path.name for path in (patients.events, patients.cohort) if path]
-    results.deliver(risk_report(result, source, told, windows, sizes), document)
+    names = [path.name for path in (source.events, source.cohort) if path]
+    results.deliver(risk_report(result, names, [*notes, *study.left_out], windows, sizes), document)
 
 
 def _numbers(option: str, typed: str | None, allowed: range, example: str) -> list[int]:

@@ -1,7 +1,7 @@
 """``forecue evaluate sessions``."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,13 +12,9 @@ from forecue.cli.options import (
     ScenarioOption,
     SpeechOptions,
     grouped,
+    runtime_of,
 )
-from forecue.cli.output import progress
 from forecue.cli.results import ResultOptions
-
-if TYPE_CHECKING:
-    from forecue.procedure.events import StartRequested
-    from forecue.replay.advice.subjects import Panel
 
 SessionPaths = Annotated[
     list[Path] | None,
@@ -45,56 +41,26 @@ def sessions(
     seed: Annotated[int, typer.Option(help="For --cross-validate.")] = 0,
 ) -> None:
     """Measure the advice over recorded sessions: lead time, false prompts, shocks and doses."""
-    from forecue.cli import gathering
-    from forecue.models.anticipator.manifest import PRESETS
-    from forecue.models.anticipator.model import Anticipator
-    from forecue.replay.advice import subjects
-    from forecue.settings import Settings
-    from forecue.training.fitting import Fitter
+    from forecue.api.evaluation.advice import study_advice
+    from forecue.replay.advice.report import advice_report
 
     results.check()
-    start = advice.start(advice.scenario(scenario), "")
-    pack = start.scenario
-    chosen = Anticipator.load(engine.model) if engine.model else None
-    changed = chosen or cross_validate or advice != AdviceOptions(mode=advice.mode)
-    with gathering.open_shelf() as shelf:
-        model = chosen or shelf.in_use(pack)
-        if paths:
-            found = gathering.from_files(paths, pack, reading, speech, timed=True)
-        else:
-            found = gathering.from_store(engine.database, pack)
-        if paths or changed:
-            found = gathering.heard(found, start, model)
-        found = gathering.usable(found, pack)
-        if cross_validate:
-            with progress("Cross-validating") as report:
-                device = Settings(device=speech.device).device
-                fit = Fitter(PRESETS["default"], seed, device, chosen, report)
-                panel = subjects.cross_validated(found, start, folds, fit)
-        elif paths or changed:
-            panel = subjects.with_model(found, model, engine.model)
-        else:
-            panel = subjects.as_stored(found, shelf, pack)
-    _measure(panel, panel.start or start, results)
-
-
-def _measure(panel: "Panel", start: "StartRequested", results: ResultOptions) -> None:
-    from forecue.replay.advice.report import advice_report
-    from forecue.replay.advice.study import study, try_out
-
-    trials = []
-    with progress("Measuring") as report:
-        for subject in panel.subjects:
-            trials.append(try_out(subject, start.options))
-            report(len(trials), len(panel.subjects))
-    found = study(trials, start.scenario, start.options)
+    found, start, panel = study_advice(
+        runtime_of(engine, speech),
+        advice.start(scenario, ""),
+        paths or (),
+        reading.columns,
+        new_options=advice != AdviceOptions(mode=advice.mode),
+        folds=folds if cross_validate else None,
+        seed=seed,
+    )
     document = {
         "scenario": start.scenario.id,
         "guideline": start.scenario.guideline,
         "tau": start.options.tau,
         "k": start.options.k,
         "model": panel.model,
-        "sessions": len(trials),
+        "sessions": len(panel.subjects),
         **found.model_dump(mode="json"),
         "caveats": panel.caveats,
         "skipped": [each.model_dump() for each in panel.skipped],

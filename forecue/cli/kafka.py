@@ -15,22 +15,19 @@ from forecue.cli.options import (
     ScenarioOption,
     SpeechOptions,
     grouped,
+    runtime_of,
 )
-from forecue.cli.output import JsonFlag, clock, console, plain, print_json
-from forecue.cli.results import tell
+from forecue.cli.output import JsonFlag, clock, console, plain, print_json, tell
 
 if TYPE_CHECKING:
-    from forecue.procedure.events import Input, StartRequested
+    from forecue.procedure.events import Input
     from forecue.streams import Output, Publisher, Rejected
-    from forecue.streams.remote import RemoteSession
 
 KafkaOption = Annotated[
     str | None,
     typer.Option(help="Kafka's brokers, as HOST:PORT,…", show_default="FORECUE_KAFKA"),
 ]
 RecordingArgument = Annotated[Path, typer.Argument(help="Audio, video, subtitles, or a table.")]
-
-PATIENT_WAIT_S = 10  # a worker waits half of this for a record that may be on its way
 
 app = typer.Typer()
 
@@ -50,9 +47,9 @@ def worker(
     from contextlib import ExitStack, closing
 
     from forecue.agents.service import WorkerSettings, run_worker
-    from forecue.cli.wiring import open_models
     from forecue.engine.fitting import BackgroundModels
     from forecue.engine.opening import Choices, open_engine
+    from forecue.engine.session import Models
     from forecue.privacy.erasure import pruning_daily
     from forecue.settings import Settings
     from forecue.streams import Cluster
@@ -66,7 +63,7 @@ def worker(
     with ExitStack() as stack:
         stored = Settings(database=engine.database)
         if engine.model:
-            models = stack.enter_context(open_models(engine.model))
+            models: Models = runtime_of(engine).model_for
         else:
             models = stack.enter_context(closing(BackgroundModels(stored.home)))
         choices = Choices(models, engine.risk_model, engine.prevalence)
@@ -92,7 +89,7 @@ def publish(
     as_json: JsonFlag = False,
 ) -> None:
     """Send a recording to Kafka as a new session. A worker runs it, now or later."""
-    from forecue.cli.wiring import read_inputs
+    from forecue.api.replaying import read_inputs, send_start
     from forecue.engine.engine import new_session_id
     from forecue.engine.in_memory import with_end
     from forecue.errors import ForecueError
@@ -101,15 +98,15 @@ def publish(
 
     if speed is not None and not (speed == 0 or speed >= 0.01):
         raise ForecueError("--speed must be at least 0.01, or 0 to send everything at once.")
-    start = people.added_to(advice.start(advice.scenario(scenario), file.name))
+    start, runtime = advice.start(scenario, file.name, people), runtime_of(speech)
     session = new_session_id()
     with Publisher(cluster := Cluster(kafka)) as publisher:
-        inputs = with_end(read_inputs(file, start.scenario, reading, speech))
+        inputs = with_end(read_inputs(runtime, file, start.scenario, reading.columns))
         if speed:
             tell(f"Publishing session {session} at {speed:g} times its pace.")
         if start.patient:
             with RemoteSession(cluster, session, start.scenario) as remote:
-                send_start(remote, start)
+                send_start(remote, start, runtime.reporter)
         else:
             publisher.send(session, start)
         _send_all(publisher, session, paced(inputs, speed) if speed else inputs)
@@ -133,13 +130,6 @@ def _send_all(publisher: "Publisher", session: str, inputs: Iterable["Input"]) -
         publisher.flush()
         tell(f"Session {session} ends at {clock(clock_s)}, with what was sent until then.")
         raise
-
-
-def send_start(remote: "RemoteSession", start: "StartRequested") -> None:
-    """Only a worker knows the patients, so let it refuse a wrong id before the rest is sent."""
-    remote.exchange([start])
-    if start.patient and not remote.started(PATIENT_WAIT_S):
-        tell("No worker has answered yet, so the patient's id is not checked.")
 
 
 @app.command()

@@ -11,9 +11,10 @@ from rich.panel import Panel
 from rich.text import Text
 
 from forecue.cli.debrief import ADVICE_STYLE, patient_lines
-from forecue.cli.output import clock, console, plain
+from forecue.cli.output import clock, console, plain, tell
 from forecue.engine.board import alarms, standing
 from forecue.engine.listening import LiveSession
+from forecue.modes import shows_advice
 from forecue.procedure.events import (
     ActionRecorded,
     ActionRetracted,
@@ -45,11 +46,11 @@ class Lines:
             lines.append(trouble)
         self._trouble = trouble
         for line in lines:
-            console(stderr=True).print(plain(line), soft_wrap=True)
+            tell(line)
 
     def _line(self, event: AnyEvent) -> str | None:
         started = start_of(self._session.events)
-        advises = started is not None and started.options.mode != "exam"
+        advises = started is not None and shows_advice(started.options.mode, instructor=True)
         match event:
             case MicrophoneChanged():
                 return Notice(event.state, event.time_s).message
@@ -91,7 +92,7 @@ class Screen:
         if self._summary is None:
             return Group(*top)
         advice = list(_advice(self._summary)) or [Text("Nothing to prepare.", "dim")]
-        if self._summary.options.mode != "exam":
+        if shows_advice(self._summary.options.mode, instructor=True):
             advice += patient_lines(self._summary)
         top.append(Panel(Group(*advice), title="Advice", title_align="left"))
         height = len(self._live.console.render_lines(Group(*top)))
@@ -133,7 +134,7 @@ def open_view(session: LiveSession, listener: Listener) -> Iterator[Lines | Scre
 
 def _advice(summary: Summary) -> Iterator[Text]:
     """Yield the standing advice, what is due first, and then the orders that nobody confirmed."""
-    if summary.options.mode == "exam":
+    if not shows_advice(summary.options.mode, instructor=True):
         yield Text("Exam: advice is kept for the debrief.", "dim")
         return
     for each in standing(summary):

@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from forecue.cli.output import Terminal
 from forecue.formats.columns import Columns, Kind
 from forecue.tables.dates import DateOrder
 from forecue.tables.headings import TimeFormat
 from forecue.tables.numerals import DecimalMark
 
 if TYPE_CHECKING:
+    from forecue.api.runtime import Runtime
     from forecue.ehr import RecordOptions
-    from forecue.procedure.events import Options, StartRequested
+    from forecue.procedure.events import StartRequested
     from forecue.procedure.scenario import Scenario
 
 DatabaseOption = Annotated[
@@ -30,7 +32,6 @@ DeviceOption = Annotated[
 GuidelineOption = Annotated[
     Literal["aha", "erc"] | None, typer.Option(case_sensitive=False, show_default="aha")
 ]
-MAX_LEARNERS = 50
 SCENARIO_HELP = "An id from `forecue scenario list`, or the path of a .yaml pack."
 
 
@@ -91,61 +92,24 @@ class AdviceOptions:
         _option("Advice", "Steps that the model looks ahead.", "--k", "-k", show_default="2"),
     ] = None
 
-    def scenario(self, name_or_path: str) -> "Scenario":
-        from forecue.packs.library import open_scenario
-        from forecue.procedure.values import DEFAULT_GUIDELINE
-
-        return open_scenario(name_or_path, self.guideline or DEFAULT_GUIDELINE)
-
     def start(
-        self, scenario: "Scenario", title: str, usual: "Options | None" = None
+        self, scenario: "Scenario | str", title: str, people: "PeopleOptions | None" = None
     ) -> "StartRequested":
-        """Ask for a session with these options, and the usual ones where none was given."""
-        from pydantic import ValidationError
+        from forecue.api.starting import request_start
 
-        from forecue.errors import ForecueError
-        from forecue.procedure.events import Options, StartRequested
-        from forecue.tables.files import readable
-
-        given = {name: v for name, v in asdict(self).items() if v is not None}
-        given.pop("guideline", None)
-        try:
-            options = Options(**(usual or Options()).model_dump() | given)
-            return StartRequested(scenario=scenario, options=options, title=readable(title))
-        except ValidationError as error:
-            fault = error.errors()[0]
-            raise ForecueError(f"--{fault['loc'][0]}: {fault['msg']}.") from None
+        return request_start(scenario, title, **asdict(self), **asdict(people or PeopleOptions()))
 
 
 @dataclass(frozen=True)
 class PeopleOptions:
-    learner: Annotated[list[str] | None, _option("People", "Who takes part; repeatable.")] = None
+    learners: Annotated[
+        list[str] | None, _option("People", "Who takes part; repeatable.", "--learner")
+    ] = None
     room: Annotated[str | None, _option("People", "Where the session is held.")] = None
     patient: Annotated[
         str | None,
         _option("People", "An id from `forecue ehr import`, or `demo`.", metavar="ID"),
     ] = None
-
-    def added_to(self, start: "StartRequested") -> "StartRequested":
-        from forecue.errors import ForecueError
-        from forecue.procedure.events import Attendance
-
-        learners = tuple(dict.fromkeys(_name("--learner", each) for each in self.learner or ()))
-        if len(learners) > MAX_LEARNERS:
-            raise ForecueError(f"--learner: a session can have at most {MAX_LEARNERS}.")
-        room = None if self.room is None else _name("--room", self.room)
-        patient = None if self.patient is None else _name("--patient", self.patient)
-        attendance = Attendance(learners=learners, room=room)
-        return start.model_copy(update={"attendance": attendance, "patient": patient})
-
-
-def _name(flag: str, given: str) -> str:
-    from forecue.errors import ForecueError
-
-    name = given.strip()
-    if not (0 < len(name) <= 200 and name.isprintable()):
-        raise ForecueError(f"{flag} must be 1 to 200 printable characters.")
-    return name
 
 
 @dataclass(frozen=True)
@@ -164,17 +128,6 @@ class EngineOptions:
         _option("Advice", "The outcome's share in your population, to give risk as a probability."),
     ] = None
 
-    def refuse_models(self) -> None:
-        """Call it for a session through Kafka, which cannot heed them."""
-        from forecue.errors import ForecueError
-
-        for name in ("model", "risk_model", "prevalence"):
-            if getattr(self, name) is not None:
-                raise ForecueError(
-                    f"Through Kafka the worker chooses the models. Give --{name.replace('_', '-')} "
-                    "to `forecue worker`, or add --kafka '' to run the session here."
-                )
-
 
 @dataclass(frozen=True)
 class SpeechOptions:
@@ -184,6 +137,14 @@ class SpeechOptions:
     ] = None
     speech_model: Annotated[str | None, _option("Speech", "Its model, by name or folder.")] = None
     device: DeviceOption = None
+
+
+def runtime_of(*groups: EngineOptions | SpeechOptions, **flags: Any) -> "Runtime":
+    """Only a command that passes ``kafka`` heeds FORECUE_KAFKA."""
+    from forecue.api.runtime import Runtime
+
+    given = {name: value for group in groups for name, value in asdict(group).items()}
+    return Runtime(Terminal(), **{"kafka": "", **given, **flags})
 
 
 _FILE = "Reading the file"

@@ -3,14 +3,16 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from forecue.api.reporting import Reporter
 from forecue.debrief.wording import clock as clock
+from forecue.progress import Progress
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -36,6 +38,11 @@ def plain(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
+def tell(text: str) -> None:
+    """Say something that is not the result, and so must stay out of a pipe."""
+    console(stderr=True).print(plain(text), soft_wrap=True)
+
+
 def table(title: str | None, *headings: str) -> "Table":
     from rich.box import SIMPLE_HEAD
     from rich.table import Column, Table
@@ -53,12 +60,13 @@ def table(title: str | None, *headings: str) -> "Table":
 
 
 @contextmanager
-def progress(title: str) -> Iterator[Callable[[float, float | None], None]]:
+def progress(title: str) -> Iterator[Progress]:
     """Yield ``report(done, total)``, which draws a bar on stderr once it is first called."""
-    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+    from rich.progress import BarColumn, TextColumn, TimeRemainingColumn
+    from rich.progress import Progress as Bar
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeRemainingColumn()
-    bar = Progress(*columns, console=console(stderr=True), transient=True, redirect_stdout=False)
+    bar = Bar(*columns, console=console(stderr=True), transient=True, redirect_stdout=False)
     task = bar.add_task(title, total=None)
     tenths = 0
 
@@ -76,3 +84,8 @@ def progress(title: str) -> Iterator[Callable[[float, float | None], None]]:
     finally:
         if bar.live.is_started:
             bar.stop()
+
+
+class Terminal(Reporter):
+    progress = staticmethod(progress)
+    inform = warn = staticmethod(tell)

@@ -6,18 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from forecue.api.store import open_log
 from forecue.cli.options import DatabaseOption
-from forecue.cli.output import JsonFlag, plain, print_json
-from forecue.cli.results import tell
+from forecue.cli.output import JsonFlag, plain, print_json, tell
 from forecue.errors import ForecueError
 
 if TYPE_CHECKING:
     from forecue.privacy.erasure import Erased
-    from forecue.store.log import EventLog
 
 YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 PatientId = Annotated[str, typer.Argument(help="The patient's whole id.")]
-SHORTEST_UNASKED = 6  # characters of an id: fewer are too likely a slip that matches a session
 
 app = typer.Typer()
 sessions = typer.Typer()
@@ -34,15 +32,14 @@ def erase_sessions(
     as_json: JsonFlag = False,
 ) -> None:
     """Erase sessions for good: their words, sound, grades and results."""
-    from forecue.cli.wiring import open_log
-    from forecue.privacy import erasure as privacy
-    from forecue.settings import Settings
+    from forecue.api import privacy
+    from forecue.privacy.erasure import find_sessions
 
     with open_log(database) as log:
-        chosen = list(dict.fromkeys(_chosen(log, each, asked=not yes) for each in ids))
-        if not yes:
-            _confirm(f"Erase {_sessions(len(chosen))}?", _described(log, chosen))
-        erased = privacy.erase_sessions(log, Settings(), chosen)
+        chosen = find_sessions(log, ids, asked=not yes)
+    if not yes:
+        _confirm(f"Erase {_sessions(len(chosen))}?", _described(chosen, database))
+    erased = privacy.erase_sessions(chosen, database=database)
     before = len(chosen) - len(erased.sessions)
     also = f" Erased before: {before}." if before else ""
     _report(f"Erased {_sessions(len(erased.sessions))}.{also}", erased, as_json=as_json)
@@ -56,15 +53,14 @@ def erase_patient(
     as_json: JsonFlag = False,
 ) -> None:
     """Erase a patient's record for good, and their chart and risk from every session."""
-    from forecue.cli.wiring import open_log
-    from forecue.privacy import erasure as privacy
-    from forecue.settings import Settings
+    from forecue.api import privacy
+    from forecue.privacy.erasure import require_patient
 
-    with open_log(database) as log:
-        privacy.require_patient(log, patient)
-        if not yes:
-            _confirm(f"Erase the record of patient {patient}?")
-        erased = privacy.erase_patient(log, Settings(), patient)
+    if not yes:
+        with open_log(database) as log:
+            require_patient(log, patient)
+        _confirm(f"Erase the record of patient {patient}?")
+    erased = privacy.erase_patient(patient, database=database)
     done = f"Erased patient {patient}. Imports skip them until `forecue ehr readmit` is run."
     _report(done, erased, as_json=as_json)
 
@@ -72,11 +68,9 @@ def erase_patient(
 @ehr.command()
 def readmit(patient: PatientId, database: DatabaseOption = None) -> None:
     """Let an erased patient's record be imported again."""
-    from forecue.cli.wiring import open_log
-    from forecue.privacy import erasure as privacy
+    from forecue.api import privacy
 
-    with open_log(database) as log:
-        privacy.readmit_patient(log, patient)
+    privacy.readmit_patient(patient, database=database)
     print(plain(f"The record of patient {patient} can be imported again."))
 
 
@@ -90,20 +84,18 @@ def retention(
     as_json: JsonFlag = False,
 ) -> None:
     """Show or set how long sessions are kept. `prune`, `serve` and `worker` apply it."""
-    from forecue.cli.wiring import open_log
-    from forecue.privacy import erasure as privacy
+    from forecue.api import privacy
     from forecue.settings import Settings
 
-    settings = Settings()
-    with open_log(database) as log:
-        if period is not None:
-            wanted = _days(period)
-            if (due := len(privacy.expired(log, wanted))) and not yes:
-                _confirm(f"The next pruning will erase {_sessions(due)}. Set this period?")
-            privacy.set_retention_days(log, wanted)
-        days = privacy.retention_days(log, settings)
-        due = len(privacy.expired(log, days))
-    if settings.retention_days:
+    overridden = Settings().retention_days
+    if period is not None:
+        wanted = _days(period)
+        if (due := len(privacy.expired_sessions(wanted, database=database))) and not yes:
+            _confirm(f"The next pruning will erase {_sessions(due)}. Set this period?")
+        privacy.set_retention_days(wanted, database=database)
+    days = privacy.retention_days(database=database)
+    due = len(privacy.expired_sessions(days, database=database))
+    if overridden:
         tell("FORECUE_RETENTION_DAYS is set, and overrides the period in the database.")
     if as_json:
         print_json({"days": days, "expired": due})
@@ -120,43 +112,25 @@ def prune(
     as_json: JsonFlag = False,
 ) -> None:
     """Erase the sessions past the retention period, and finish any interrupted erasure."""
-    from forecue.cli.wiring import open_log
-    from forecue.privacy import erasure as privacy
-    from forecue.settings import Settings
+    from forecue.api import privacy
+    from forecue.privacy.erasure import Erased
 
-    settings = Settings()
-    with open_log(database) as log:
-        days = privacy.retention_days(log, settings)
-        if dry_run:
-            erased = privacy.Erased(privacy.expired(log, days))
-            for line in [] if as_json else _described(log, erased.sessions):
-                print(plain(line))
-        else:
-            erased = privacy.prune(log, settings)
+    days = privacy.retention_days(database=database)
+    if dry_run:
+        erased = Erased(privacy.expired_sessions(days, database=database))
+        for line in [] if as_json else _described(erased.sessions, database):
+            print(plain(line))
+    else:
+        erased = privacy.prune(database=database)
     verb = "Would erase" if dry_run else "Erased"
     done = f"{verb} {_sessions(len(erased.sessions))} older than {days} days."
     unset = "No retention period is set, so every session is kept. `forecue retention` sets one."
     _report(done if days else unset, erased, as_json=as_json)
 
 
-def _chosen(log: "EventLog", prefix: str, *, asked: bool) -> str:
-    from forecue.store.tombstones import ErasedError
-
-    if not prefix.strip():
-        raise ForecueError("An empty id names no session. `forecue sessions list` shows the ids.")
-    try:
-        session = log.find(prefix)
-    except ErasedError:
-        return prefix
-    if session != prefix and len(prefix) < SHORTEST_UNASKED and not asked:
-        raise ForecueError(
-            f"{prefix!r} is only the start of session {session}. With --yes, give at least "
-            f"{SHORTEST_UNASKED} characters. Nothing was erased."
-        )
-    return session
-
-
-def _described(log: "EventLog", chosen: list[str]) -> list[str]:
+def _described(chosen: list[str], database: str | None) -> list[str]:
+    with open_log(database) as log:
+        listings = log.sessions()
     about = {
         each.session: (
             f"{each.started_at.astimezone():%Y-%m-%d %H:%M}",
@@ -165,7 +139,7 @@ def _described(log: "EventLog", chosen: list[str]) -> list[str]:
             ", ".join(each.learners),
             "" if each.ended else "still open",
         )
-        for each in log.sessions()
+        for each in listings
     }
     return [" · ".join(filter(None, (id_, *about.get(id_, ())))) for id_ in chosen]
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from forecue.cli.output import JsonFlag, console, plain, print_json, table
+from forecue.cli.output import JsonFlag, console, plain, print_json, table, tell
 from forecue.errors import FileError
 
 if TYPE_CHECKING:
@@ -56,11 +56,6 @@ def check_output(path: Path | None, endings: Collection[str], inputs: Iterable[P
         raise FileError(path, "it cannot be written. Choose another place for it.")
     if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
         raise FileError(path, "this is the file being read. Name another.")
-
-
-def tell(text: str) -> None:
-    """Say something that is not the result, and so must stay out of a pipe."""
-    console(stderr=True).print(plain(text), soft_wrap=True)
 
 
 def print_report(report: "Report") -> None:

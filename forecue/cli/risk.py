@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from forecue.api.store import open_log
 from forecue.cli.options import DatabaseOption, RecordFileOptions, grouped
-from forecue.cli.results import ResultOptions, tell
+from forecue.cli.output import tell
+from forecue.cli.results import ResultOptions
 from forecue.errors import ForecueError
 
 if TYPE_CHECKING:
@@ -84,7 +86,6 @@ def _moment(day: str | None) -> "datetime | None":
 
 
 def _stored(database: str | None, named: Sequence[str], now: "datetime | None") -> Records:
-    from forecue.cli.wiring import open_log
     from forecue.models.risk.demo import DEMO_PATIENT
     from forecue.models.risk.scoring import record_of
     from forecue.store import patients

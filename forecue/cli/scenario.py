@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from forecue.cli.options import SCENARIO_HELP, GuidelineOption
+from forecue.cli.options import SCENARIO_HELP, GuidelineOption, runtime_of
 from forecue.cli.output import JsonFlag, clock, console, plain, print_json, progress, table
 from forecue.cli.results import check_output
 
@@ -177,7 +177,6 @@ def graph(
     ] = 60,
 ) -> None:
     """Draw the observed graph of actions, and the implicit one with its predicted links."""
-    from forecue.cli.wiring import open_models
     from forecue.errors import ForecueError
     from forecue.models.anticipator.model import Anticipator
     from forecue.packs.library import open_scenario
@@ -188,8 +187,7 @@ def graph(
     path = output or Path(f"{name}-graph.svg")
     check_output(path, (".svg", ".png", ".pdf", ".html"))
     if pack:
-        with open_models(model) as models:
-            drawn = models(pack)
+        drawn = runtime_of(model=model).model_for(pack)
     elif model:
         drawn = Anticipator.load(model)
     else:

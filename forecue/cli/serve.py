@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from forecue.cli.kafka import KafkaOption
-from forecue.cli.options import EngineOptions, SpeechOptions, grouped
-from forecue.cli.output import console
+from forecue.cli.options import EngineOptions, SpeechOptions, grouped, runtime_of
+from forecue.cli.output import tell
 
 if TYPE_CHECKING:
+    from forecue.api.runtime import Runtime
     from forecue.console.access import ConsoleSettings
     from forecue.console.context import Console
-    from forecue.settings import Settings
 
 BrowserFlag = Annotated[bool, typer.Option(help="Open the browser, if at a terminal.")]
 
@@ -48,37 +48,25 @@ def serve(
     """Open the instructor's console: run sessions, debrief, grade, and look after the data."""
     from forecue.console.access import ConsoleSettings
     from forecue.privacy.erasure import pruning_daily
-    from forecue.settings import Settings
 
-    settings = Settings(database=engine.database, kafka=kafka, device=speech.device)
-    if settings.kafka:
-        engine.refuse_models()
+    runtime = runtime_of(engine, speech, kafka=kafka)
     access = ConsoleSettings(
         console_host=address.host, console_port=address.port, console_url=address.url
     )
-    with served(settings, access, engine, speech) as (opened, url), pruning_daily(settings):
+    with served(runtime, access) as (opened, url), pruning_daily(runtime.settings):
         if opened.access.shared and url.startswith("http:"):
-            warning = (
-                "Without HTTPS, others on this network can read what it shows, and the password."
-            )
-            console(stderr=True).print(warning, soft_wrap=True)
+            tell("Without HTTPS, others on this network can read what it shows, and the password.")
         show_until_stopped(url, browser=browser)
 
 
 @contextmanager
-def served(
-    settings: "Settings", access: "ConsoleSettings", engine: EngineOptions, speech: SpeechOptions
-) -> Iterator[tuple["Console", str]]:
+def served(runtime: "Runtime", access: "ConsoleSettings") -> Iterator[tuple["Console", str]]:
     """Yield the running console and its address."""
-    from forecue.cli.wiring import open_choices
     from forecue.console.context import open_console
     from forecue.console.server import listen_on, serving
-    from forecue.speech.recognizers import SpeechSettings
 
-    hearing = SpeechSettings(recognizer=speech.recognizer, speech_model=speech.speech_model)
     with (
-        open_choices(engine) as choices,
-        open_console(settings, access, hearing, choices) as opened,
+        open_console(runtime, access) as opened,
         listen_on(access.console_host, access.console_port) as listener,
         serving(opened, listener) as url,
     ):
@@ -91,17 +79,17 @@ def at_a_terminal() -> bool:
 
 
 def show_until_stopped(url: str, *, browser: bool) -> None:
-    """Return on Ctrl-C, on SIGTERM, or when the terminal is closed."""
+    """Return on Ctrl-C, on SIGTERM, or when the terminal is closed (SIGBREAK on Windows)."""
     import time
     import webbrowser
     from threading import Thread
 
-    for name in {"SIGINT", "SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+    for name in {"SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"} & signal.Signals.__members__.keys():
         if name != "SIGHUP" or signal.getsignal(signal.Signals[name]) != signal.SIG_IGN:  # nohup
             signal.signal(signal.Signals[name], signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        console(stderr=True).print(f"The console is at {url}  (Ctrl-C stops it)", soft_wrap=True)
+        tell(f"The console is at {url}  (Ctrl-C stops it)")
         if browser and at_a_terminal():
             Thread(target=webbrowser.open, args=(url,), daemon=True).start()  # which can block
         while True:
-            time.sleep(3600)
+            time.sleep(0.25)  # on Windows, only Ctrl-C cuts a sleep short

@@ -3,15 +3,24 @@
 import sys
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
+from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from forecue.api.store import open_log
 from forecue.cli import privacy
-from forecue.cli.options import SCENARIO_HELP, AdviceOptions, DatabaseOption, EngineOptions, grouped
-from forecue.cli.output import JsonFlag, clock, console, plain, print_json
-from forecue.cli.results import HTML, check_output, tell
+from forecue.cli.options import (
+    SCENARIO_HELP,
+    AdviceOptions,
+    DatabaseOption,
+    EngineOptions,
+    grouped,
+    runtime_of,
+)
+from forecue.cli.output import JsonFlag, clock, console, plain, print_json, tell
+from forecue.cli.results import HTML, check_output
 from forecue.errors import ForecueError
 
 if TYPE_CHECKING:
@@ -58,8 +67,6 @@ def list_sessions(
     as_json: JsonFlag = False,
 ) -> None:
     """List the sessions, newest first."""
-    from forecue.cli.wiring import open_log
-
     search = only.search()
     with open_log(database) as log:
         listings = log.search(search, limit).listings
@@ -93,7 +100,6 @@ def show(
 ) -> None:
     """Print a session's timeline, checklist and advice."""
     from forecue.cli.debrief import print_session
-    from forecue.cli.wiring import open_log
     from forecue.engine.stored import stored
     from forecue.procedure.summary import summarise
 
@@ -117,7 +123,6 @@ def verify(
     session: SessionId = None, database: DatabaseOption = None, as_json: JsonFlag = False
 ) -> None:
     """Check that a session is as it was written, and derive its advice again."""
-    from forecue.cli.wiring import open_log
     from forecue.engine import stored
 
     with open_log(database) as log:
@@ -144,25 +149,10 @@ def rerun(
     as_json: JsonFlag = False,
 ) -> None:
     """Make a new session from a stored one's inputs, with today's code, pack and model."""
+    from forecue.api.sessions import rerun_session
     from forecue.cli.debrief import print_session
-    from forecue.cli.wiring import open_engine
-    from forecue.engine.stored import stored
-    from forecue.packs.library import open_scenario
-    from forecue.packs.loading import refreshed
-    from forecue.privacy.erasure import RERUN_OF
-    from forecue.replay import sessions
 
-    with open_engine(engine) as opened:
-        original = opened.log.find(session)
-        started, events = stored(opened.log, original)
-        guideline = advice.guideline or started.scenario.guideline
-        pack = (
-            open_scenario(scenario, guideline)
-            if scenario
-            else refreshed(started.scenario, guideline)
-        )
-        start = advice.start(pack, f"{RERUN_OF}{original}", started.options)
-        summary = sessions.rerun(opened, start, events)
+    summary = rerun_session(runtime_of(engine), session, scenario, **asdict(advice))
     print_session(summary, as_json=as_json)
 
 
@@ -188,29 +178,16 @@ def export(
     database: DatabaseOption = None,
 ) -> None:
     """Write what was done in one session, or in all, as CSV, XES or WebVTT."""
-    from forecue.cli.wiring import open_log
-    from forecue.formats.exports import write_traces
-    from forecue.privacy.pseudonyms import exported_traces
+    from forecue.api.privacy import export
 
     endings = [f".{each}" for each in ([format_] if format_ else ["csv", "xes", "vtt"])]
     check_output(output, [*endings, *(f"{ending}.gz" for ending in endings)])
-    search = only.search()
-    with open_log(database) as log:
-        ids = [listing.session for listing in reversed(log.search(search).listings)]
-        if session is not None:
-            named = log.find(session)
-            if only != SearchOptions() and named not in ids:
-                raise ForecueError(
-                    f"Session {named} does not match the options that choose sessions, so there "
-                    "is nothing to export. Leave them out, or leave out the id."
-                )
-            ids = [named]
-        traces = exported_traces(log, ids, pseudonymised=pseudonymise)
-    if not (filled := [trace for trace in traces if trace.steps]):
-        what = "No action was done in the session" if session else "No such session is stored"
-        raise ForecueError(f"{what}, so there is nothing to export.")
-    write_traces(filled, output or sys.stdout, format_)
-    if empty := len(traces) - len(filled):
+    if isinstance(sys.stdout, TextIOWrapper):  # Windows would give a pipe its own code page
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
+    traces = export(
+        output or sys.stdout, format_, session, only.search(), database, pseudonymise=pseudonymise
+    )
+    if empty := sum(not trace.steps for trace in traces):
         tell(f"Sessions left out, since no action was done in them: {empty}")
     if output:
         tell(f"Wrote {output}")
@@ -219,7 +196,6 @@ def export(
 @app.command()
 def rebuild(database: DatabaseOption = None) -> None:
     """Rebuild the list of sessions and their results from the event log."""
-    from forecue.cli.wiring import open_log
     from forecue.debrief import results
 
     with open_log(database) as log:
@@ -235,7 +211,7 @@ def _moment(option: str, text: str | None, after_a_day: timedelta) -> datetime |
     try:
         moment = datetime.fromisoformat(text.strip())
         return (moment if ":" in text else moment + after_a_day).astimezone()
-    except (ValueError, OverflowError):
+    except (ValueError, OverflowError, OSError):  # the last on Windows, before 1970
         raise ForecueError(f"{option}: write {text!r} as {_DAY}, such as 2025-03-01.") from None
 
 

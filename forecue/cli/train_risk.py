@@ -6,15 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from forecue.cli.cohort_options import CohortOptions
-from forecue.cli.options import DeviceOption, grouped
+from forecue.cli.options import DeviceOption, grouped, runtime_of
 from forecue.cli.output import JsonFlag, console, plain, print_json
-from forecue.cli.results import check_output, tell
-from forecue.errors import FileError, ForecueError
+from forecue.cli.results import check_output
 
 if TYPE_CHECKING:
     from forecue.models.risk.model import RiskModel
-
-SYNTHETIC_PATIENTS = 6000
 
 app = typer.Typer()
 
@@ -44,29 +41,20 @@ def risk(
     as_json: JsonFlag = False,
 ) -> None:
     """Train the risk model on a cohort, and test it on a fifth that it does not see."""
-    from forecue.devices import torch_device
-    from forecue.models.risk.interface import Setup
-    from forecue.models.risk.scoring import own_model
-    from forecue.records.synthetic import synthetic_cohort
-    from forecue.settings import Settings
+    from forecue.api.training import train_risk
 
     check_output(output, [".safetensors"])
-    settings = Settings(device=device)
-    target = output or own_model(settings.home)
-    if target.exists() and not force:
-        raise FileError(target, "a model is already there. Give --force, or another --output.")
-    if synthetic and patients.files:
-        raise ForecueError("--synthetic makes its own patients. Leave it out, or the files.")
-    given = None if synthetic else patients.read(seed)
-    if (given is None or given[0].synthetic) and not output:
-        raise ForecueError("A model of synthetic patients must not score real ones. Give --output.")
-    cohort, graph = given or (synthetic_cohort(SYNTHETIC_PATIENTS, seed), [])
-    tell(f"Training on {sum(cohort.labels):,} cases among {len(cohort):,} patients.")
-
-    from forecue.training.risk.training import train
-
-    trained = train(cohort, model, Setup(graph, preset, seed, torch_device(settings.device)))
-    trained.save(target)
+    runtime, source = runtime_of(device=device), patients.source()
+    trained, target = train_risk(
+        runtime,
+        source,
+        model,
+        output=output,
+        preset=preset,
+        synthetic=synthetic,
+        force=force,
+        seed=seed,
+    )
     _print(trained, target, installed=not output, as_json=as_json)
 
 

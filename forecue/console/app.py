@@ -1,5 +1,6 @@
 """The console as an ASGI application."""
 
+import mimetypes
 from importlib.resources import files
 from pathlib import Path
 
@@ -15,8 +16,19 @@ from forecue.console.routes import ROUTERS
 from forecue.errors import ForecueError
 from forecue.store.database import DatabaseError
 
+# Windows takes these from its registry, where .js can be plain text, which no browser will run.
+_MEDIA_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+    ".wav": "audio/wav",
+}
+
 
 def create_app(console: Console) -> FastAPI:
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = FastAPI(openapi_url=None)  # its documentation pages load scripts from a CDN
     app.state.console = console
     app.add_middleware(Guard, access=console.access)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from forecue.console.following import SessionSnapshot
+from forecue.api.rooms.following import SessionSnapshot
 from forecue.debrief.risk import UNSCORED, why_unscored
 from forecue.engine.board import standing
+from forecue.modes import shows_advice
 from forecue.procedure.charts import Risk
 from forecue.procedure.events import ActionRecorded, SpeechHeard
 from forecue.procedure.patient import SHOCKABLE
@@ -85,33 +86,33 @@ class Display(Value):
     advice: tuple[Prompt, ...] = ()
 
 
-def board(glance: SessionSnapshot) -> Board:
-    summary, state = glance.summary, glance.state
-    exam = summary.options.mode == "exam"
-    lines = list(_lines(glance))
+def board(snapshot: SessionSnapshot) -> Board:
+    summary, state = snapshot.summary, snapshot.state
+    advises = shows_advice(summary.options.mode, instructor=True)
+    lines = list(_lines(snapshot))
     return Board(
         rhythm=rhythm(state),
         timers=tuple(_timers(state)),
-        advice=() if exam else tuple(standing(summary)),
+        advice=tuple(standing(summary)) if advises else (),
         timeline=tuple(lines[-LATEST_LINES:]),
         checklist=summary.checklist,
         transcript=summary.transcript[-LATEST_LINES:],
         patient=summary.chart.patient if summary.chart else None,
         allergies=summary.chart.allergies if summary.chart else (),
         heard_allergies=tuple(line for line in lines if line.remark == "Allergy"),
-        risk=_score(summary.risk) if summary.risk and not exam else None,
-        scoring=bool(summary.chart and not summary.risk and not exam),
+        risk=_score(summary.risk) if summary.risk and advises else None,
+        scoring=bool(summary.chart and not summary.risk and advises),
     )
 
 
-def display(glance: SessionSnapshot) -> Display:
+def display(snapshot: SessionSnapshot) -> Display:
     """Outside coach mode it is empty, as a running timer prompts a team too."""
-    if glance.summary.options.mode != "coach":
+    if not shows_advice(snapshot.summary.options.mode):
         return Display()
-    advice = standing(glance.summary)[:DISPLAYED_ADVISORIES]
+    advice = standing(snapshot.summary)[:DISPLAYED_ADVISORIES]
     return Display(
-        rhythm=rhythm(glance.state),
-        timers=tuple(_timers(glance.state)),
+        rhythm=rhythm(snapshot.state),
+        timers=tuple(_timers(snapshot.state)),
         advice=tuple(Prompt(kind=each.kind, text=each.text) for each in advice),
     )
 
@@ -127,16 +128,16 @@ def rhythm(state: Procedure) -> Rhythm:
     return Rhythm(name=name, phase=_PHASES[patient.phase], in_arrest=patient.in_arrest)
 
 
-def _lines(glance: SessionSnapshot) -> Iterator[Line]:
+def _lines(snapshot: SessionSnapshot) -> Iterator[Line]:
     """Yield all that the advice depends on, so that whatever was misheard can be undone."""
-    state = glance.state
+    state = snapshot.state
     told: dict[Remark, Iterable[ActionRecorded]] = {
         "Ruled out": (fact for fact in state.history if fact.status == "negated"),
         "Given earlier": state.earlier.values(),
         "Allergy": state.allergies,
     }
     remarks = {(a.concept, a.time_s, a.status): name for name, own in told.items() for a in own}
-    for action in glance.summary.actions:
+    for action in snapshot.summary.actions:
         remark = remarks.get((action.concept, action.time_s, action.status))
         if remark or action.status in ("done", "ordered"):
             yield Line(**dict(action), amount=str(action.dose or ""), remark=remark)

@@ -9,9 +9,9 @@ from uuid import uuid4
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 from fastapi.responses import FileResponse
 
+from forecue.api.rooms.following import POLL_S
 from forecue.console.context import Console, Context
 from forecue.console.downloads import download
-from forecue.console.following import POLL_S
 from forecue.console.pages import page, redirect, segment
 from forecue.debrief.analysis import Debrief, analyse
 from forecue.debrief.export import STATIC, report

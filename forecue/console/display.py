@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
+from forecue.api.rooms.following import SessionSnapshot, UnknownSessionError
 from forecue.console.boards import Display, display
 from forecue.console.context import Console, Context
-from forecue.console.following import SessionSnapshot, UnknownSessionError
 from forecue.console.pages import page
-from forecue.console.room_status import vitals
+from forecue.console.room_status import room_status
 from forecue.console.streaming import stream
 from forecue.store.database import DatabaseError
 from forecue.store.tombstones import ErasedError
@@ -35,17 +35,17 @@ def screen_events(request: Request, console: Context, token: str) -> Response:
         try:
             if room and time.monotonic() - looked_at >= _NEXT_SESSION_S:
                 session, looked_at = console.rooms.open_in(room), time.monotonic()
-            glance = _glance(console, session)
+            snapshot = _snapshot(console, session)
         except DatabaseError:  # whose message is for the instructor
-            glance = None
-        if glance is None or glance.state.ended:
+            snapshot = None
+        if snapshot is None or snapshot.state.ended:
             shown = None
             return {"display": Display(), **({"beat": None} if beat else {})}
-        now = vitals(console.rooms, glance)
+        now = room_status(console.rooms, snapshot)
         parts: dict[str, object] = {}
-        if glance.summary is not shown or now.current != current:
-            shown, current = glance.summary, now.current
-            parts["display"] = display(glance) if current else Display()
+        if snapshot.summary is not shown or now.current != current:
+            shown, current = snapshot.summary, now.current
+            parts["display"] = display(snapshot) if current else Display()
         if beat:
             parts["beat"] = now.model_dump(include={"clock_s", "current"})
         return parts
@@ -60,7 +60,7 @@ def _named_by(console: Console, token: str) -> tuple[str | None, str | None]:
     return session, room
 
 
-def _glance(console: Console, session: str | None) -> SessionSnapshot | None:
+def _snapshot(console: Console, session: str | None) -> SessionSnapshot | None:
     with suppress(ErasedError, UnknownSessionError):
-        return console.rooms.glance(session) if session else None
+        return console.rooms.snapshot(session) if session else None
     return None

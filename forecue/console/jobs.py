@@ -1,30 +1,20 @@
 """Slow work, done on a thread while a page shows how far it is."""
 
-import logging
 import time
-import traceback
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from threading import Event, Lock, Thread
 
+from forecue.api.reporting import Reporter, explained
 from forecue.errors import ForecueError
+from forecue.progress import Progress
 
 _KEPT = 100
 _STOPPING_S = 5
 _MOST_AT_ONCE = 8
 
 
-def explained(error: Exception) -> str:
-    """Return what to tell the user. The log gets no message, as one can quote what was said."""
-    if isinstance(error, ForecueError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"The system refused: {error.strerror}."
-    place = "".join(traceback.format_tb(error.__traceback__))
-    logging.getLogger(__name__).error("%s%s", place, type(error).__name__)
-    return f"forecue met a fault of its own ({type(error).__name__}). Its terminal shows where."
-
-
-class Job:
+class Job(Reporter):
     def __init__(self) -> None:
         self.stage = "Getting ready"
         self.share: float | None = None
@@ -36,6 +26,17 @@ class Job:
     def begin(self, stage: str) -> None:
         self.stage = stage
         self.report(0, None)
+
+    def progress(self, title: str) -> AbstractContextManager[Progress]:
+        def report(done: float, total: float | None) -> None:
+            self.stage = title
+            self.report(done, total)
+
+        return nullcontext(report)
+
+    def warn(self, text: str) -> None:
+        """The page that the job leads to shows it."""
+        self.notice = f"{self.notice} {text}" if self.notice else text
 
     def report(self, done: float, total: float | None) -> None:
         """Also where a cancelled job stops."""

@@ -7,16 +7,17 @@ from typing import Annotated
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
+from forecue.api.rooms.following import SessionSnapshot, UnknownSessionError
 from forecue.console.boards import board
 from forecue.console.context import Console, Context
-from forecue.console.following import SessionSnapshot, UnknownSessionError
 from forecue.console.jobs import Job
 from forecue.console.pages import page, redirect, segment
 from forecue.console.progress import JobKey
-from forecue.console.room_status import vitals
+from forecue.console.room_status import room_status
 from forecue.console.streaming import stream
 from forecue.engine.session import SessionFullError
 from forecue.errors import ForecueError
+from forecue.modes import shows_advice
 from forecue.procedure.events import ActionCorrected, Instruction
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.values import MAX_SESSION_S
@@ -60,12 +61,12 @@ def room_events(request: Request, console: Context, session: str) -> Response:
     def view(beat: bool) -> dict[str, object]:
         nonlocal shown
         try:
-            glance = console.rooms.glance(session)
+            snapshot = console.rooms.snapshot(session)
         except (ErasedError, UnknownSessionError):
             return {"gone": True}
-        parts: dict[str, object] = {"beat": vitals(console.rooms, glance)} if beat else {}
-        if glance.summary is not shown:
-            parts["board"], shown = board(glance), glance.summary
+        parts: dict[str, object] = {"beat": room_status(console.rooms, snapshot)} if beat else {}
+        if snapshot.summary is not shown:
+            parts["board"], shown = board(snapshot), snapshot.summary
         return parts
 
     return stream(request, console, view)
@@ -73,13 +74,13 @@ def room_events(request: Request, console: Context, session: str) -> Response:
 
 @router.post("/{session:path}/taps")
 def tap(console: Context, session: str, tap: Tap) -> None:
-    glance = _glance(console, session)
+    snapshot = _snapshot(console, session)
     instruction = tap.instruction
     if isinstance(instruction, ActionCorrected):
-        known = instruction.concept in glance.state.scenario.concepts
+        known = instruction.concept in snapshot.state.scenario.concepts
         if not known and instruction.from_s is None:
             raise ForecueError("This scenario has no such action.")
-    now_s = round(max(glance.state.clock_s, vitals(console.rooms, glance).clock_s), 3)
+    now_s = round(max(snapshot.state.clock_s, room_status(console.rooms, snapshot).clock_s), 3)
     timed = instruction.model_copy(update={"time_s": min(now_s, MAX_SESSION_S)})
     try:
         console.rooms.send(session, timed, f"tap-{tap.id}")
@@ -105,7 +106,7 @@ def resume(
     console: Context, session: str, key: JobKey, microphone: Annotated[str, Form()] = ""
 ) -> None:
     def work(job: Job) -> str:
-        if vitals(console.rooms, _glance(console, session)).status == "interrupted":
+        if room_status(console.rooms, _snapshot(console, session)).status == "interrupted":
             console.rooms.resume(session, microphone or None, job)
         return f"/rooms/{segment(session)}"
 
@@ -114,30 +115,31 @@ def resume(
 
 @router.post("/{session:path}/end")
 def end(console: Context, session: str) -> Response:
-    if _glance(console, session).state.ended or console.rooms.end(session):
+    if _snapshot(console, session).state.ended or console.rooms.end(session):
         return redirect(f"/sessions/{segment(session)}")
     return redirect(f"/rooms/{segment(session)}", "Ending. The debrief opens when all is stored.")
 
 
 @router.get("/{session:path}")
 def room(request: Request, console: Context, session: str) -> Response:
-    glance = _glance(console, session)
-    if glance.state.ended:
+    snapshot = _snapshot(console, session)
+    if snapshot.state.ended:
         return redirect(f"/sessions/{segment(session)}")
-    scenario = glance.state.scenario
+    scenario = snapshot.state.scenario
     return page(
         request,
         "room.html",
-        summary=glance.summary,
+        summary=snapshot.summary,
         scenario=scenario,
+        advises=shows_advice(snapshot.summary.options.mode, instructor=True),
         concepts=_by_use(scenario),
-        display=console.access.display_link(session, glance.summary.attendance.room),
+        display=console.access.display_link(session, snapshot.summary.attendance.room),
     )
 
 
-def _glance(console: Console, session: str) -> SessionSnapshot:
+def _snapshot(console: Console, session: str) -> SessionSnapshot:
     try:
-        return console.rooms.glance(session, fresh=True)
+        return console.rooms.snapshot(session, fresh=True)
     except (ErasedError, UnknownSessionError) as error:
         raise HTTPException(404, str(error)) from None
 
@@ -155,11 +157,11 @@ def _by_use(scenario: Scenario) -> list[tuple[str, str, str | None]]:
 def _cards(console: Console, sessions: list[str]) -> Iterator[dict[str, object]]:
     for session in sessions:
         with suppress(ErasedError):
-            glance = console.rooms.glance(session)
-            summary, shown = glance.summary, board(glance)
+            snapshot = console.rooms.snapshot(session)
+            summary, shown = snapshot.summary, board(snapshot)
             yield {
                 "path": f"/rooms/{segment(session)}",
-                "scenario": glance.state.scenario.title,
+                "scenario": snapshot.state.scenario.title,
                 "room": summary.attendance.room,
                 "learners": summary.attendance.learners,
                 "mode": summary.options.mode,
@@ -167,5 +169,5 @@ def _cards(console: Console, sessions: list[str]) -> Iterator[dict[str, object]]
                 "ticked": sum(tick.time_s is not None for tick in summary.checklist),
                 "items": len(summary.checklist),
                 "advice": shown.advice[:1],
-                "vitals": vitals(console.rooms, glance),
+                "vitals": room_status(console.rooms, snapshot),
             }

@@ -24,16 +24,17 @@ class Upload(BaseModel):
 
 
 def in_use(console: Console) -> Manifest | None:
+    named = console.runtime.choices.risk_model
     with suppress(FileError):
-        manifest, _ = FILES.read(console.risk_model or own_model(console.settings.home))
-        if console.risk_model or not manifest.synthetic:
+        manifest, _ = FILES.read(named or own_model(console.settings.home))
+        if named or not manifest.synthetic:
             return manifest
     return None
 
 
 def installable(console: Console) -> bool:
     """Through Kafka the workers score, and a model named by a flag comes first."""
-    return not (console.settings.kafka or console.risk_model)
+    return not (console.settings.kafka or console.runtime.choices.risk_model)
 
 
 @router.post("/uploads/risk-model")

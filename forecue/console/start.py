@@ -1,14 +1,14 @@
 """Starting a session: live, or from a recording."""
 
 import re
-import shutil
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
+from forecue.api.replaying import replay_recording
+from forecue.api.starting import request_start
 from forecue.console import risk_model
 from forecue.console.context import Console, Context
 from forecue.console.guard import MAX_UPLOAD
@@ -16,18 +16,13 @@ from forecue.console.jobs import Job
 from forecue.console.pages import described, page, redirect, segment
 from forecue.console.progress import JobKey
 from forecue.console.uploads import run_on_uploads
-from forecue.engine.in_memory import with_end
 from forecue.errors import ForecueError
 from forecue.formats.columns import Columns, Kind
 from forecue.models.risk.demo import DEMO_PATIENT
 from forecue.packs.library import PackLibrary
-from forecue.private_files import private_folder
-from forecue.procedure.events import Attendance, Options, StartRequested
+from forecue.procedure.events import StartRequested
 from forecue.procedure.values import Guideline, Mode
-from forecue.replay.reading import is_text, read_inputs
-from forecue.speech.audio import read_audio
 from forecue.speech.recognizers import model_is_on_disk
-from forecue.speech.recording import Recording
 from forecue.store import patients
 from forecue.store.listings import Search
 from forecue.tables.dates import DateOrder
@@ -49,16 +44,13 @@ class Setup(BaseModel):
     consent: bool = False
 
     def request(self, console: Console, untitled: str = "") -> StartRequested:
-        learners, room = names_in(self.learners), self.room.strip() or None
-        try:
-            attendance = Attendance(learners=learners, room=room, consent=self.consent)
-        except ValidationError as error:
-            raise ForecueError(f"Learners: {error.errors()[0]['msg']}.") from None
-        return StartRequested(
-            scenario=PackLibrary(console.settings.home).load(self.scenario, self.guideline),
-            options=Options(mode=self.mode),
-            title=self.title.strip() or untitled,
-            attendance=attendance,
+        return request_start(
+            PackLibrary(console.settings.home).load(self.scenario, self.guideline),
+            self.title.strip() or untitled,
+            mode=self.mode,
+            learners=names_in(self.learners.replace("\t", " ")),
+            room=self.room.strip() or None,
+            consent=self.consent,
             patient=_known(console, self.patient.strip()),
         )
 
@@ -100,7 +92,7 @@ def home(console: Context) -> Response:
 
 @router.get("/start")
 def form(request: Request, console: Context) -> Response:
-    speech = console.rooms.speech
+    speech = console.runtime.speech
     return page(
         request,
         "start.html",
@@ -144,7 +136,10 @@ def start(console: Context, key: JobKey, setup: Annotated[Setup, Form()]) -> Non
 def upload(console: Context, key: JobKey, setup: Annotated[Upload, Form()]) -> None:
     def work(job: Job, paths: list[Path]) -> str:
         request = setup.request(console, untitled=paths[0].name)
-        return f"/sessions/{segment(_replay(console, request, paths[0], setup.columns, job))}"
+        runtime = console.runtime.reporting_to(job)
+        session, _ = replay_recording(runtime, request, paths[0], setup.columns)
+        console.rooms.await_start(session, request.scenario, job)
+        return f"/sessions/{segment(session)}"
 
     run_on_uploads(console, key, [setup.recording], work)
 
@@ -170,38 +165,3 @@ def _known(console: Console, patient: str) -> str | None:
             "record under Data."
         )
     return patient or None
-
-
-def _replay(console: Console, start: StartRequested, path: Path, columns: Columns, job: Job) -> str:
-    def transcribing(done: float, total: float | None) -> None:
-        job.begin("Transcribing")
-        job.report(done, total)
-
-    rooms = console.rooms
-    with rooms.feed(start, job) as feed:
-        job.begin("Reading the recording")
-        heard = read_inputs(
-            path, columns, lambda: rooms.recognizer(feed.scenario, job), transcribing
-        )
-        keeps_sound = start.attendance.consent and not is_text(path)
-        sound = _sound_of(path, job) if keeps_sound else None
-        job.begin("Running the session")
-        feed.exchange([start, *with_end(heard)])
-        feed.finish()
-        if sound:
-            kept = console.settings.audio_path(feed.session)
-            private_folder(kept.parent)
-            shutil.move(sound, kept)
-        rooms.await_start(feed, job)
-    return feed.session
-
-
-def _sound_of(path: Path, job: Job) -> Path:
-    """Only the sound is kept: a video's pictures are not what was agreed to."""
-    job.begin("Keeping the sound")
-    sound = path.with_name(f"{path.name}.wav")
-    with closing(Recording(sound)) as recording:
-        for block in read_audio(path):
-            recording.write(block)
-            job.report(recording.duration_s, None)
-    return sound

@@ -9,8 +9,8 @@ from pydantic_core import to_json
 from sse_starlette import EventSourceResponse
 from starlette.concurrency import run_in_threadpool
 
+from forecue.api.rooms.following import POLL_S
 from forecue.console.context import Console
-from forecue.console.following import POLL_S
 from forecue.console.guard import COOKIE
 from forecue.store.database import DatabaseError
 

@@ -4,7 +4,7 @@ import logging
 import shutil
 import threading
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -18,6 +18,7 @@ from forecue.store.listings import Search
 from forecue.store.log import EventLog
 
 RERUN_OF = "rerun of "
+SHORTEST_UNASKED = 6  # characters of an id: fewer are too likely a slip that matches a session
 DAY_S = 24 * 3600
 LOOK_EVERY_S = 3600  # at the calendar, since a timer stands still while a laptop sleeps
 _LONGEST_SCENARIO = timedelta(hours=3)  # a session that is open for longer was forgotten
@@ -35,6 +36,27 @@ class Erased:
     notes: list[str] = field(default_factory=list)  # where something of it is still kept
 
 
+def find_sessions(log: EventLog, prefixes: Iterable[str], *, asked: bool = False) -> list[str]:
+    """Return the whole ids to erase. A short prefix counts only if someone is asked to confirm."""
+    found = []
+    for prefix in prefixes:
+        if not prefix.strip():
+            raise ForecueError(
+                "An empty id names no session. `forecue sessions list` shows the ids."
+            )
+        try:
+            session = log.find(prefix)
+        except tombstones.ErasedError:
+            session = prefix
+        if session != prefix and len(prefix) < SHORTEST_UNASKED and not asked:
+            raise ForecueError(
+                f"{prefix!r} is only the start of session {session}. To erase it unasked, give "
+                f"at least {SHORTEST_UNASKED} characters. Nothing was erased."
+            )
+        found.append(session)
+    return list(dict.fromkeys(found))
+
+
 def erase_sessions(
     log: EventLog, settings: Settings, sessions: Collection[str], *, overwrite: bool = True
 ) -> Erased:
@@ -47,7 +69,11 @@ def erase_sessions(
             erasure.overwrite(log.database)
     if not sessions:
         return Erased([])
-    notes = *_reruns(log, sessions), *_anticipators(settings, sessions), *_servers(log, settings)
+    notes = (
+        *_kept_in_reruns(log, sessions),
+        *_kept_in_models(settings, sessions),
+        *_kept_on_servers(log, settings),
+    )
     return Erased(erased, list(notes))
 
 
@@ -56,7 +82,7 @@ def erase_patient(log: EventLog, settings: Settings, patient: str) -> Erased:
     require_patient(log, patient)
     sessions = erasure.erase_patient(log.database, patient)
     erasure.overwrite(log.database)
-    notes = *_sessions_of_patient(sessions), _RISK_MODELS, *_servers(log, settings)
+    notes = *_kept_in_sessions(sessions), _RISK_MODELS, *_kept_on_servers(log, settings)
     return Erased(sessions, list(notes))
 
 
@@ -175,7 +201,7 @@ def _remove(path: Path) -> None:
         raise FileError(path, f"{cause} Put that right, and run `forecue prune`.") from None
 
 
-def _reruns(log: EventLog, sessions: Collection[str]) -> Iterator[str]:
+def _kept_in_reruns(log: EventLog, sessions: Collection[str]) -> Iterator[str]:
     originals = {f"{RERUN_OF}{session}": session for session in sessions}
     for rerun in log.search(Search(text=RERUN_OF)).listings:
         if original := originals.get(rerun.title):
@@ -185,7 +211,7 @@ def _reruns(log: EventLog, sessions: Collection[str]) -> Iterator[str]:
             )
 
 
-def _anticipators(settings: Settings, sessions: Collection[str]) -> Iterator[str]:
+def _kept_in_models(settings: Settings, sessions: Collection[str]) -> Iterator[str]:
     """A model cannot unlearn a session, and removing it unasked would lose all that it learned."""
     for path in sorted((settings.home / "models").rglob("*.safetensors")):
         from forecue.models.anticipator.manifest import FILES  # slow to import, and seldom needed
@@ -202,7 +228,7 @@ def _anticipators(settings: Settings, sessions: Collection[str]) -> Iterator[str
             )
 
 
-def _sessions_of_patient(sessions: Collection[str]) -> Iterator[str]:
+def _kept_in_sessions(sessions: Collection[str]) -> Iterator[str]:
     if sessions:
         yield (
             "These sessions no longer hold the chart or the risk, but keep what was said in the "
@@ -210,7 +236,7 @@ def _sessions_of_patient(sessions: Collection[str]) -> Iterator[str]:
         )
 
 
-def _servers(log: EventLog, settings: Settings) -> Iterator[str]:
+def _kept_on_servers(log: EventLog, settings: Settings) -> Iterator[str]:
     if not log.database.is_sqlite:
         yield "PostgreSQL keeps deleted rows in its files until VACUUM FULL, and in its archives."
     if settings.kafka:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, Field
 
+from forecue.modes import shows_advice
 from forecue.procedure.charts import Risk
 from forecue.procedure.events import (
     ActionRecorded,
@@ -84,7 +85,7 @@ class Output(Value):
 
     def advises(self, *, instructor: bool = False) -> bool:
         """Whether the session's mode lets the team, or the instructor, see advice as it comes."""
-        return self.mode == "coach" or (self.mode == "silent" and instructor)
+        return shows_advice(self.mode, instructor=instructor)
 
     def advice(self, *, instructor: bool = False) -> AdvisoryIssued | None:
         """Return the advisory, if this is one that they may be shown as current."""

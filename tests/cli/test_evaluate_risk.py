@@ -3,7 +3,7 @@ import csv
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from forecue.cli.cohort_options import CohortOptions
+from forecue.api.cohorts import CohortSource
 from forecue.errors import ForecueError
 from forecue.records.synthetic import synthetic_patients
 from forecue.tables.writing import write_table
@@ -25,7 +25,7 @@ def files(tmp_path):
     def save(events, cohort, **options):
         (tmp_path / "e.csv").write_text(events)
         (tmp_path / "c.csv").write_text(cohort)
-        return CohortOptions(tmp_path / "e.csv", tmp_path / "c.csv", **options)
+        return CohortSource(tmp_path / "e.csv", tmp_path / "c.csv", **options)
 
     return save
 
@@ -34,16 +34,16 @@ def files(tmp_path):
 def test_a_written_cohort_reads_back_the_same(records, tmp_path, design):
     flags = [f"--{k}".replace("_", "-") + ("" if v is True else f"={v}") for k, v in design.items()]
     counts = forecue("ehr", "cohort", tmp_path, "--events", records, *flags, "--json").json
-    drawn = CohortOptions(records, **design).study().cohort
+    drawn = CohortSource(records, **design).study().cohort
     assert counts["controls"] == 3 * counts["cases"] == 3 * sum(drawn.labels) > 0
-    assert CohortOptions(tmp_path / "events.csv", tmp_path / "cohort.csv").study().cohort == drawn
+    assert CohortSource(tmp_path / "events.csv", tmp_path / "cohort.csv").study().cohort == drawn
     assert "--force" in forecue("ehr", "cohort", tmp_path, "--events", records).refusal
 
 
 def test_imported_records_give_the_cohort_that_their_file_gives(records, tmp_path):
     assert "ehr import" in forecue("ehr", "cohort", tmp_path / "out").refusal
     assert forecue("ehr", "import", records).code == 0
-    assert CohortOptions().study().cohort.members == CohortOptions(records).study().cohort.members
+    assert CohortSource().study().cohort.members == CohortSource(records).study().cohort.members
 
 
 DATED = """patient,date,code

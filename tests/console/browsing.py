@@ -7,11 +7,10 @@ from pathlib import Path
 import httpx
 from playwright.sync_api import sync_playwright
 
+from forecue.api.runtime import Runtime
 from forecue.console.access import ConsoleSettings
 from forecue.console.context import Console, open_console
 from forecue.console.server import listen_on, serving
-from forecue.settings import Settings
-from forecue.speech.recognizers import SpeechSettings
 from tests.needs import program
 
 OFFLINE = [
@@ -34,7 +33,7 @@ class Served:
 
 @contextmanager
 def serve(port=0, **access):
-    opened = open_console(Settings(), ConsoleSettings(**access), SpeechSettings())
+    opened = open_console(Runtime(), ConsoleSettings(**access))
     with opened as console, listen_on("127.0.0.1", port) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         with serving(console, listener), httpx.Client(base_url=url, trust_env=False) as client:

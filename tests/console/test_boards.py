@@ -6,10 +6,11 @@ from uuid import uuid4
 
 import pytest
 
+from forecue.api.reporting import explained
+from forecue.api.rooms.following import Follower
 from forecue.console.boards import board, display
-from forecue.console.following import Follower
-from forecue.console.jobs import Jobs, explained
-from forecue.console.room_status import STILL_S, vitals
+from forecue.console.jobs import Jobs
+from forecue.console.room_status import STILL_S, room_status
 from forecue.engine.board import alarms
 from forecue.engine.engine import Submission
 from forecue.engine.opening import open_engine
@@ -19,23 +20,23 @@ from forecue.settings import Settings
 from tests.console.rooms import open_room, request
 
 
-def glance_after(*steps, until_s=0):
+def snapshot_after(*steps, until_s=0):
     """Each step is a concept and its time."""
     session = uuid4().hex
     actions = [ActionReported(concept=concept, time_s=time_s) for concept, time_s in steps]
     with open_engine(Settings()) as engine:
         messages = request(), *actions, ClockTicked(time_s=until_s)
         engine.submit(Submission(session, message) for message in messages)
-        return Follower(engine.log, session).glance()
+        return Follower(engine.log, session).snapshot()
 
 
 def test_the_display_has_at_most_two_advisories_and_what_is_due_comes_first():
-    glance = glance_after(("no_pulse", 0), ("vf", 0), until_s=30)
-    ready = glance.summary.advisories[0].model_copy(update={"concept": "pads", "kind": "prepare"})
-    more = glance.summary.model_copy(update={"advisories": (ready, *glance.summary.advisories)})
-    glance = replace(glance, summary=more)
-    assert [each.kind for each in board(glance).advice] == ["due", "due", "prepare"]
-    assert [each.kind for each in display(glance).advice] == ["due", "due"]
+    snapshot = snapshot_after(("no_pulse", 0), ("vf", 0), until_s=30)
+    ready = snapshot.summary.advisories[0].model_copy(update={"concept": "pads", "kind": "prepare"})
+    more = snapshot.summary.model_copy(update={"advisories": (ready, *snapshot.summary.advisories)})
+    snapshot = replace(snapshot, summary=more)
+    assert [each.kind for each in board(snapshot).advice] == ["due", "due", "prepare"]
+    assert [each.kind for each in display(snapshot).advice] == ["due", "due"]
 
 
 @pytest.mark.parametrize(
@@ -50,14 +51,14 @@ def test_the_display_has_at_most_two_advisories_and_what_is_due_comes_first():
     ],
 )
 def test_a_rhythm_does_not_outlast_the_state_that_it_was_heard_in(concepts, name):
-    glance = glance_after(*((concept, 100 * n) for n, concept in enumerate(concepts)))
-    assert board(glance).rhythm.name == name
+    snapshot = snapshot_after(*((concept, 100 * n) for n, concept in enumerate(concepts)))
+    assert board(snapshot).rhythm.name == name
 
 
 def test_timers_run_from_the_latest_cycle_and_the_latest_dose():
     def timers(*steps):
         return [
-            (each.label, each.note, each.since_s) for each in board(glance_after(*steps)).timers
+            (each.label, each.note, each.since_s) for each in board(snapshot_after(*steps)).timers
         ]
 
     first = ("no_pulse", 5), ("vf", 10), ("shock", 20), ("adrenaline", 50), ("adrenaline", 290)
@@ -79,13 +80,13 @@ def test_a_lasting_fault_stays_until_it_is_mended_and_a_passing_one_fades():
 
 
 def test_advice_is_not_current_once_the_log_stands_still(served):
-    rooms, elsewhere = served.console.rooms, glance_after()
-    assert vitals(rooms, elsewhere).current
-    assert not vitals(rooms, replace(elsewhere, still_s=STILL_S + 1)).current
+    rooms, elsewhere = served.console.rooms, snapshot_after()
+    assert room_status(rooms, elsewhere).current
+    assert not room_status(rooms, replace(elsewhere, still_s=STILL_S + 1)).current
 
     session = open_room(served)
     rooms.room(session).live.feed.events.append(ClockTicked(time_s=60))  # sent, and never stored
-    unanswered = vitals(rooms, replace(rooms.glance(session), still_s=10))
+    unanswered = room_status(rooms, replace(rooms.snapshot(session), still_s=10))
     assert not unanswered.current
     assert "worker" in unanswered.alarms[0]
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from forecue.console.scripted import Script
+from forecue.api.rooms.scripted import Script
 from forecue.engine.engine import Submission
 from forecue.engine.opening import open_engine
 from forecue.engine.stored import verify
@@ -214,7 +214,7 @@ def test_a_rooms_display_follows_its_sessions_and_only_coach_mode_is_sent_advice
     for mode in ("coach", "silent", "exam"):
         session = open_room(served, mode, room="bay 1", source=Script(start_s=40, speed=5))
         served.console.rooms.send(session, SpeechHeard(time_s=40, text="No pulse. It's VF."), "1")
-        until(lambda: len(served.console.rooms.glance(session).state.standing) == 3)  # noqa: B023
+        until(lambda: len(served.console.rooms.snapshot(session).state.standing) == 3)  # noqa: B023
         expect(page.locator("#clock")).to_contain_text(":")
         expect(page.locator("#advice li")).to_have_count(2 if mode == "coach" else 0)
         to_team = first_events(served.client, f"{link}/events")

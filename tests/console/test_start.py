@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
-from forecue.console import microphones
+from forecue.api.rooms import microphones
 from forecue.console.start import names_in
 from forecue.speech import devices
 from tests.agents.workers import until

@@ -1,19 +1,19 @@
-"""Gathers the sessions that a command trains or evaluates on, from files or the store."""
+"""Gathers the sessions that a model is trained or evaluated on, from files or the store."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from forecue.cli.options import FileOptions, SpeechOptions
-from forecue.cli.output import progress
-from forecue.cli.wiring import FITTING, open_log, read_inputs
+from forecue.api.replaying import read_inputs
+from forecue.api.runtime import FITTING, Runtime
 from forecue.errors import FileError, ForecueError
+from forecue.formats.columns import Columns
 from forecue.models.anticipator.model import Anticipator
 from forecue.procedure.events import StartRequested
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.traces import Trace
-from forecue.settings import Settings
 from forecue.speech.audio import AUDIO_SUFFIXES
+from forecue.store.log import EventLog
 from forecue.tables.files import suffix_of
 from forecue.training.collection import Collection, collect
 from forecue.training.model_store import ModelStore
@@ -21,14 +21,14 @@ from forecue.training.recordings import Recording, read_log, read_recordings, re
 
 
 @contextmanager
-def open_shelf() -> Iterator[ModelStore]:
-    with progress(FITTING) as report:
-        yield ModelStore(Settings().home, report)
+def open_model_store(runtime: Runtime) -> Iterator[ModelStore]:
+    with runtime.reporter.progress(FITTING) as report:
+        yield ModelStore(runtime.settings.home, report)
 
 
-def from_store(database: str | None, scenario: Scenario | None) -> Collection:
+def from_store(runtime: Runtime, scenario: Scenario | None) -> Collection:
     """Read the stored sessions of a scenario, newest first."""
-    with open_log(database) as log:
+    with EventLog(runtime.settings.database_url) as log:
         listings = log.sessions(scenario=scenario.id if scenario else None)
         if not listings:
             of = f" of {scenario.id}" if scenario else ""
@@ -39,10 +39,10 @@ def from_store(database: str | None, scenario: Scenario | None) -> Collection:
 
 
 def from_files(
+    runtime: Runtime,
     paths: Sequence[Path],
     scenario: Scenario | None,
-    reading: FileOptions,
-    speech: SpeechOptions,
+    columns: Columns,
     *,
     timed: bool,
 ) -> Collection:
@@ -51,21 +51,23 @@ def from_files(
     def read(path: Path) -> list[Recording]:
         if suffix_of(path) not in AUDIO_SUFFIXES:
             if scenario is None:
-                return read_log(path, reading.columns)
-            return read_recordings(path, reading.columns, timed=timed)
+                return read_log(path, columns)
+            return read_recordings(path, columns, timed=timed)
         if scenario is None:
             raise FileError(path, "a recording needs a pack. Name one with --scenario.")
-        inputs = read_inputs(path, scenario, reading, speech)
+        inputs = read_inputs(runtime, path, scenario, columns)
         return [Recording(Trace(path.stem, ()), str(path), tuple(inputs))]
 
     found = collect(paths, read)
     return found.of_scenario(scenario) if scenario else found
 
 
-def heard(found: Collection, start: StartRequested, model: Anticipator) -> Collection:
+def heard(
+    runtime: Runtime, found: Collection, start: StartRequested, model: Anticipator
+) -> Collection:
     """Run each recording through the engine, in memory."""
     recordings = []
-    with progress("Running the sessions") as report:
+    with runtime.reporter.progress("Running the sessions") as report:
         for recording in found.recordings:
             recordings.append(recording.heard(start, model))
             report(len(recordings), len(found.recordings))

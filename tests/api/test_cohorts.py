@@ -1,4 +1,4 @@
-from forecue.cli.cohort_options import CohortOptions
+from forecue.api.cohorts import CohortSource
 
 
 def test_the_morning_of_an_index_day_east_of_greenwich_is_not_in_the_history(tmp_path):
@@ -7,5 +7,5 @@ def test_the_morning_of_an_index_day_east_of_greenwich_is_not_in_the_history(tmp
     rows = (f"{patient},{time},{code}\n" for patient in "ab" for time, code in visits.items())
     events.write_text("patient,time,code\n" + "".join(rows))
     cohort.write_text("patient,label,index_date\na,1,2020-03-05\nb,0,2020-03-05\n")
-    histories = CohortOptions(events, cohort).study().cohort.histories
+    histories = CohortSource(events, cohort).study().cohort.histories
     assert [(each.codes, each.before) for each in histories] == [(("ICD10:I10",), (1,))] * 2

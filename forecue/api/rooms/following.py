@@ -45,7 +45,7 @@ class Follower:
         self._state: Procedure | None = None
         self._summary: Summary | None = None
 
-    def glance(self, *, fresh: bool = False) -> SessionSnapshot:
+    def snapshot(self, *, fresh: bool = False) -> SessionSnapshot:
         """Raises ``ErasedError`` and ``UnknownSessionError``."""
         with self._lock:
             now = self.asked_at = time.monotonic()

@@ -4,8 +4,8 @@ from contextlib import ExitStack
 from threading import Thread
 from typing import Literal
 
-from forecue.console.jobs import explained
-from forecue.console.scripted import Script
+from forecue.api.reporting import explained
+from forecue.api.rooms.scripted import Script
 from forecue.engine.listening import LiveSession
 from forecue.procedure.events import ClockTicked
 from forecue.speech.listener import Listener

@@ -1,29 +1,27 @@
 """Starts, resumes, corrects and ends sessions: in this process, or through Kafka."""
 
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
-from forecue.console.following import POLL_S, Follower, SessionSnapshot, UnknownSessionError
-from forecue.console.jobs import Job
-from forecue.console.microphones import Microphones
-from forecue.console.pages import segment
-from forecue.console.room import Room
-from forecue.console.scripted import Script
+from forecue.api.reporting import Reporter
+from forecue.api.rooms.following import POLL_S, Follower, SessionSnapshot, UnknownSessionError
+from forecue.api.rooms.microphones import Microphones
+from forecue.api.rooms.opening import open_room
+from forecue.api.rooms.room import Room
+from forecue.api.rooms.scripted import Script
+from forecue.api.runtime import Runtime
 from forecue.engine.engine import Submission
 from forecue.engine.feeds import Feed
 from forecue.engine.listening import LiveSession, resumed_at
-from forecue.engine.opening import Choices, open_engine, open_feed, resume_feed
+from forecue.engine.opening import open_engine, open_feed, resume_feed
 from forecue.errors import ForecueError
 from forecue.private_files import private_folder
 from forecue.procedure.events import Input, SessionEnded, StartRequested
 from forecue.procedure.scenario import Scenario
-from forecue.settings import Settings
-from forecue.speech.listener import Listener
-from forecue.speech.recognizers import Recognizer, SpeechSettings, model_is_on_disk, open_recognizer
 from forecue.store.listings import Search, folded
 from forecue.store.log import EventLog
 
@@ -40,22 +38,20 @@ Source = str | Script | None  # a microphone's name, a script, or neither
 
 
 class Rooms:
-    def __init__(
-        self, settings: Settings, speech: SpeechSettings, log: EventLog, choices: Choices
-    ) -> None:
-        self.microphones, self.speech = Microphones(), speech
-        self._settings, self._log, self._choices = settings, log, choices
+    def __init__(self, runtime: Runtime, log: EventLog) -> None:
+        self.microphones, self._runtime, self._log = Microphones(), runtime, log
+        self._settings, self._choices = runtime.settings, runtime.choices
         self._rooms: dict[str, Room] = {}
         self._followers: dict[str, Follower] = {}
         self._publisher: Publisher | None = None
         self._lock, self._resuming = Lock(), Lock()
 
-    def glance(self, session: str, *, fresh: bool = False) -> SessionSnapshot:
+    def snapshot(self, session: str, *, fresh: bool = False) -> SessionSnapshot:
         with self._lock:
             since = time.monotonic() - _UNWATCHED_S
             self._followers = {id_: f for id_, f in self._followers.items() if f.asked_at > since}
             follower = self._followers.setdefault(session, Follower(self._log, session))
-        return follower.glance(fresh=fresh)
+        return follower.snapshot(fresh=fresh)
 
     def room(self, session: str) -> Room | None:
         """Return the room of a session that is running here, or that failed here."""
@@ -71,58 +67,45 @@ class Rooms:
         """Whether a console on this computer ran it, even before a restart."""
         return self._mark(session).exists()
 
-    @contextmanager
-    def feed(self, start: StartRequested, job: Job) -> Iterator[Feed]:
-        job.begin("Preparing the scenario")
-        with open_feed(self._settings, start, self._choices) as feed:
-            yield feed
-
-    def recognizer(self, scenario: Scenario, job: Job) -> Recognizer:
-        verb = "Loading" if model_is_on_disk(self.speech) else "Downloading"
-        job.begin(f"{verb} the speech model")
-        return open_recognizer(self.speech, device=self._settings.device, hints=scenario.hints)
-
-    def start(self, start: StartRequested, source: Source, job: Job) -> str:
+    def start(self, start: StartRequested, source: Source, reporter: Reporter) -> str:
+        reporter.begin("Preparing the scenario")
         with ExitStack() as parts:
-            feed = parts.enter_context(self.feed(start, job))
-            try:
-                live = self._listen(parts, feed, source, start.attendance.consent, job)
-                live.begin(start)
-            except BaseException:  # no session will refer to its sound, so none could erase it
-                self._settings.audio_path(feed.session).unlink(missing_ok=True)
-                raise
+            feed = parts.enter_context(open_feed(self._settings, start, self._choices))
+            live = self._begin(parts, feed, start, source, start.attendance.consent, reporter)
             room = self._run(live, parts)
         try:
-            self.await_start(feed, job)
+            self.await_start(feed.session, feed.scenario, reporter)
         except ForecueError:
             room.stop("end")
             raise
         return feed.session
 
-    def resume(self, session: str, microphone: str | None, job: Job) -> None:
+    def resume(self, session: str, microphone: str | None, reporter: Reporter) -> None:
         with self._resuming, ExitStack() as parts:
             if (room := self.room(session)) and room.running:
                 return
-            glance = self.glance(session, fresh=True)
-            resumed = resume_feed(self._settings, session, glance.state.scenario, self._choices)
+            snapshot = self.snapshot(session, fresh=True)
+            resumed = resume_feed(self._settings, session, snapshot.state.scenario, self._choices)
             feed = parts.enter_context(resumed)
-            live = self._listen(parts, feed, microphone, glance.summary.attendance.consent, job)
-            live.begin(None)
-            self._run(live, parts)
+            consent = snapshot.summary.attendance.consent
+            self._run(self._begin(parts, feed, None, microphone, consent, reporter), parts)
 
-    def await_start(self, feed: Feed, job: Job) -> None:
+    def await_start(self, session: str, scenario: Scenario, reporter: Reporter) -> None:
         """Wait until the database has the session. Through Kafka, a worker stores it."""
-        job.begin("Waiting for a worker" if self._settings.kafka else "Storing the session")
-        deadline = time.monotonic() + (WORKER_WAIT_S if feed.scenario.bundled else FITTING_WAIT_S)
-        while time.monotonic() < deadline and not job.cancelled.is_set():
+        deadline = time.monotonic() + (WORKER_WAIT_S if scenario.bundled else FITTING_WAIT_S)
+        while time.monotonic() < deadline:
+            reporter.begin(
+                "Waiting for a worker" if self._settings.kafka else "Storing the session"
+            )
             with suppress(UnknownSessionError):
-                self.glance(feed.session)
+                self.snapshot(session)
                 return
-            if (room := self.room(feed.session)) and room.failure:
+            if (room := self.room(session)) and room.failure:
                 raise ForecueError(room.failure)
             time.sleep(POLL_S)
+        trouble = room.live.feed.trouble if room else None
         elsewhere = "Start the console with the same FORECUE_DATABASE as the workers."
-        raise ForecueError(feed.trouble or f"The session is not in this database. {elsewhere}")
+        raise ForecueError(trouble or f"The session is not in this database. {elsewhere}")
 
     def send(self, session: str, message: Input, input_id: str) -> None:
         """Return once it cannot be lost, whoever runs the session. An id has its effect once."""
@@ -151,10 +134,10 @@ class Rooms:
         if (room := self.room(session)) and room.running:
             room.stop("end")
         else:
-            self.send(session, SessionEnded(time_s=self.glance(session).state.clock_s), "end")
+            self.send(session, SessionEnded(time_s=self.snapshot(session).state.clock_s), "end")
         self._unmark(session)
         deadline = time.monotonic() + LAST_WORDS_S
-        while not (ended := self.glance(session).state.ended) and time.monotonic() < deadline:
+        while not (ended := self.snapshot(session).state.ended) and time.monotonic() < deadline:
             time.sleep(POLL_S)
         return ended
 
@@ -176,18 +159,24 @@ class Rooms:
         if self._publisher:
             self._publisher.__exit__(None)
 
-    def _listen(
-        self, parts: ExitStack, feed: Feed, source: Source, consent: bool, job: Job
+    def _begin(
+        self,
+        parts: ExitStack,
+        feed: Feed,
+        start: StartRequested | None,
+        source: Source,
+        consent: bool,
+        reporter: Reporter,
     ) -> LiveSession:
         if not isinstance(source, str):
-            return LiveSession(source or Script(start_s=resumed_at(feed.events)), feed)
+            live = LiveSession(source or Script(start_s=resumed_at(feed.events)), feed)
+            live.begin(start)
+            return live
         microphone = parts.enter_context(self.microphones.taken(source))
         # Loaded first, so that the clock starts when the instructor is told that it has.
-        recognizer = self.recognizer(feed.scenario, job)
-        audio = self._settings.audio_path(feed.session) if consent else None
-        start_s = resumed_at(feed.events)
-        listener = Listener(microphone, lambda: recognizer, start_s=start_s, save_to=audio)
-        return LiveSession(parts.enter_context(listener), feed)
+        recognizer = self._runtime.reporting_to(reporter).load_recognizer(feed.scenario.hints)
+        sound = self._settings.audio_path(feed.session) if consent else None
+        return parts.enter_context(open_room(feed, start, microphone, lambda: recognizer, sound))[0]
 
     def _run(self, live: LiveSession, parts: ExitStack) -> Room:
         session = live.feed.session
@@ -203,4 +192,4 @@ class Rooms:
         self._mark(session).unlink(missing_ok=True)
 
     def _mark(self, session: str) -> Path:
-        return self._settings.home / "rooms" / f"{segment(session)[:200]}.open"
+        return self._settings.home / "rooms" / f"{quote(session, safe='')[:200]}.open"

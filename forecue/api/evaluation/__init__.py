@@ -1,0 +1,1 @@
+"""The evaluations, on the caller's own files or on the store."""

@@ -1,0 +1,1 @@
+"""Live sessions: opening a room, and running several at once."""
