@@ -5,13 +5,14 @@ from pathlib import Path
 
 from forecue.api.store import open_log
 from forecue.errors import ForecueError
-from forecue.formats.exports import ExportFormat, Target, write_traces
+from forecue.formats.exports import ExportFormat, write_traces
 from forecue.privacy import erasure
 from forecue.privacy.erasure import Erased
 from forecue.privacy.pseudonyms import Kind, Pseudonyms, exported_traces
 from forecue.procedure.traces import Trace
 from forecue.settings import Settings
 from forecue.store.listings import Search
+from forecue.tables.writing import Target
 
 
 def erase_sessions(sessions: Sequence[str] | str, *, database: str | None = None) -> Erased:

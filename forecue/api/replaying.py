@@ -42,7 +42,7 @@ def read_inputs(runtime: Runtime, path: Path, scenario: Scenario, columns: Colum
 def replay_recording(
     runtime: Runtime, start: StartRequested, path: Path, columns: Columns = DEFAULT_COLUMNS
 ) -> Logged:
-    """With consent, its sound is kept too. That lies beside the file until the session is stored."""
+    """With consent its sound is kept too, and lies beside the file until all is stored."""
     keeps_sound = start.attendance.consent and not reading.is_text(path)
     sound = path.with_name(f"{path.name}.wav")
 

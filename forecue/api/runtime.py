@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from forecue.api.reporting import Reporter
 from forecue.engine.opening import Choices
@@ -29,7 +29,7 @@ class Runtime:
         prevalence: float | None = None,
         recognizer: str | None = None,
         speech_model: str | None = None,
-        **flags: object,
+        **flags: Any,
     ) -> None:
         self.reporter, self.settings = reporter or Reporter(), Settings(**flags)
         self.speech = SpeechSettings(recognizer=recognizer, speech_model=speech_model)
