@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from forecue.api.reporting import Reporter
 from forecue.engine.opening import Choices
@@ -12,7 +12,9 @@ from forecue.models.anticipator.model import Anticipator
 from forecue.models.anticipator.packs import PackModels
 from forecue.procedure.scenario import Scenario
 from forecue.settings import Settings
-from forecue.speech.recognizers import Recognizer, SpeechSettings, model_is_on_disk, open_recognizer
+
+if TYPE_CHECKING:
+    from forecue.speech.recognizers import Recognizer, SpeechSettings
 
 FITTING = "Fitting a model to this pack, once"
 
@@ -32,7 +34,7 @@ class Runtime:
         **flags: Any,
     ) -> None:
         self.reporter, self.settings = reporter or Reporter(), Settings(**flags)
-        self.speech = SpeechSettings(recognizer=recognizer, speech_model=speech_model)
+        self._recognizer, self._speech_model = recognizer, speech_model
         for flag, given in ("model", model), ("risk-model", risk_model), ("prevalence", prevalence):
             if self.settings.kafka and given is not None:
                 raise ForecueError(
@@ -65,7 +67,15 @@ class Runtime:
             self._models[scenario.digest] = model
         return self._models[scenario.digest]
 
-    def load_recognizer(self, hints: Sequence[str]) -> Recognizer:
+    @property
+    def speech(self) -> "SpeechSettings":
+        from forecue.speech.recognizers import SpeechSettings  # slow to import
+
+        return SpeechSettings(recognizer=self._recognizer, speech_model=self._speech_model)
+
+    def load_recognizer(self, hints: Sequence[str]) -> "Recognizer":
+        from forecue.speech.recognizers import model_is_on_disk, open_recognizer
+
         verb = "Loading" if model_is_on_disk(self.speech) else "Downloading"
         self.reporter.begin(f"{verb} the speech model")
         return open_recognizer(self.speech, device=self.settings.device, hints=hints)

@@ -38,7 +38,7 @@ def request_start(
     listed = [learners] if isinstance(learners, str) else learners or ()
     names = tuple(dict.fromkeys(_name("A learner's name", each) for each in listed))
     if len(names) > MAX_LEARNERS:
-        raise ForecueError(f"A session can have at most {MAX_LEARNERS} learners.")
+        raise ForecueError(f"Learners: a session can have at most {MAX_LEARNERS}.")
     room = None if room is None else _name("A room's name", room)
     given = {name: value for name, value in options.items() if value is not None}
     try:

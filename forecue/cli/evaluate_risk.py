@@ -61,8 +61,6 @@ def risk(
     from forecue.api.evaluation.risk import USUAL_MODELS, study_risk
     from forecue.models.risk.learners import DEFAULT
     from forecue.tables.writing import write_table
-    from forecue.training.risk.evaluation import PREDICTION_HEADER
-    from forecue.training.risk.report import risk_report
 
     study, result, windows, sizes = study_risk(
         runtime_of(device=device),
@@ -76,6 +74,10 @@ def risk(
         only=fold or (),
         jobs=jobs,
     )
+
+    from forecue.training.risk.evaluation import PREDICTION_HEADER
+    from forecue.training.risk.report import risk_report
+
     if predictions:
         write_table(predictions, PREDICTION_HEADER, result.predictions())
     left_out = study.roll.left_out

@@ -34,6 +34,7 @@ class Console:
 def open_console(runtime: Runtime, access: ConsoleSettings) -> Iterator[Console]:
     """Sessions that are still running when the block ends are left open, to be resumed."""
     settings, guarded = runtime.settings, Access(access, runtime.settings.home)
+    _ = runtime.speech  # a wrong setting is told now, and not on the first page
     PackLibrary(settings.home).scenarios()  # read now, so that the first page does not wait
     with (
         EventLog(settings.database_url) as log,

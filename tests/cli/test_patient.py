@@ -72,8 +72,8 @@ def test_the_demo_patient_s_risk_is_labelled_and_is_not_advice_to_follow(tmp_pat
     ("options", "cause"),
     [
         (["--patient", "nobody"], "No record of the patient 'nobody'"),
-        (["--patient", " "], "--patient must be"),
-        (["--learner", "a\nb"], "--learner must be"),
+        (["--patient", " "], "A patient's id must be"),
+        (["--learner", "a\nb"], "A learner's name must be"),
         (["--prevalence", "5"], "between 0 and 1"),
         (["--risk-model", "absent.safetensors"], "no such risk model"),
         (["--report", "debrief.pdf"], "must end in .html"),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from forecue.api.cohorts import CohortSource, Study
 from forecue.api.runtime import Runtime
@@ -11,9 +11,9 @@ from forecue.devices import torch_device
 from forecue.models.risk.interface import Setup
 from forecue.models.risk.learners import DEFAULT, LINEAR, PAPERS, model_names
 from forecue.records.histories import Cohort
-from forecue.training.risk.evaluation import Evaluation, evaluate
-from forecue.training.risk.fitting import Plan
-from forecue.training.risk.folds import shuffled_labels, with_folds
+
+if TYPE_CHECKING:
+    from forecue.training.risk.evaluation import Evaluation
 
 USUAL_MODELS = DEFAULT, PAPERS, LINEAR
 
@@ -25,7 +25,7 @@ def evaluate_risk(
     graphs: Sequence[Path | str] = (),
     models: Sequence[str] = (),
     seed: int = 0,
-) -> Evaluation:
+) -> "Evaluation":
     """Cross-validate risk models: these, or the usual. Without a cohort, one is matched."""
     source = CohortSource(Path(events), Path(cohort) if cohort else None, [*map(Path, graphs)])
     runtime = Runtime()
@@ -37,9 +37,9 @@ def evaluate_risk(
 
 class RiskFindings(NamedTuple):
     study: Study
-    result: Evaluation
-    by_hold_off: dict[float, Evaluation]
-    by_size: dict[float, Evaluation]  # by the share of the training set
+    result: "Evaluation"
+    by_hold_off: dict[float, "Evaluation"]
+    by_size: dict[float, "Evaluation"]  # by the share of the training set
 
 
 def study_risk(
@@ -56,9 +56,14 @@ def study_risk(
 ) -> RiskFindings:
     """Cross-validate, and again at each hold-off and training size. ``plan`` is for ``Plan``."""
     names, triples, study = model_names(models), source.triples(), source.study(seed)
+
+    from forecue.training.risk.evaluation import evaluate  # imports torch, so files are read first
+    from forecue.training.risk.fitting import Plan
+    from forecue.training.risk.folds import shuffled_labels, with_folds
+
     setup = Setup(triples, preset, seed, torch_device(runtime.settings.device))
 
-    def run(title: str, cohort: Cohort, share: float = 1) -> Evaluation:
+    def run(title: str, cohort: Cohort, share: float = 1) -> "Evaluation":
         if shuffle_labels:
             cohort = shuffled_labels(with_folds(cohort, seed), seed)
         with runtime.reporter.progress(title) as report:
