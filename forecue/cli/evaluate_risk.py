@@ -58,15 +58,13 @@ def risk(
     days = _numbers("--sweep-hold-off", sweep_hold_off, range(36_500), _WINDOWS)
     percents = _numbers("--sweep-size", sweep_size, range(1, 101), _SIZES)
 
-    from forecue.api.evaluation.risk import USUAL_MODELS, study_risk
-    from forecue.models.risk.learners import DEFAULT
-    from forecue.tables.writing import write_table
+    from forecue.api.evaluation.risk import study_risk
 
     study, result, windows, sizes = study_risk(
         runtime_of(device=device),
         source,
-        [*USUAL_MODELS, *(model or ())],
         seed,
+        also=model or (),
         preset=preset,
         shuffle_labels=shuffle_labels,
         hold_offs=days,
@@ -75,6 +73,8 @@ def risk(
         jobs=jobs,
     )
 
+    from forecue.models.risk.learners import DEFAULT
+    from forecue.tables.writing import write_table
     from forecue.training.risk.evaluation import PREDICTION_HEADER
     from forecue.training.risk.report import risk_report
 

@@ -9,13 +9,10 @@ from forecue.api.cohorts import CohortSource, Study
 from forecue.api.runtime import Runtime
 from forecue.devices import torch_device
 from forecue.models.risk.interface import Setup
-from forecue.models.risk.learners import DEFAULT, LINEAR, PAPERS, model_names
 from forecue.records.histories import Cohort
 
 if TYPE_CHECKING:
     from forecue.training.risk.evaluation import Evaluation
-
-USUAL_MODELS = DEFAULT, PAPERS, LINEAR
 
 
 def evaluate_risk(
@@ -29,7 +26,7 @@ def evaluate_risk(
     """Cross-validate risk models: these, or the usual. Without a cohort, one is matched."""
     source = CohortSource(Path(events), Path(cohort) if cohort else None, [*map(Path, graphs)])
     runtime = Runtime()
-    found = study_risk(runtime, source, models or USUAL_MODELS, seed)
+    found = study_risk(runtime, source, seed, models=models)
     for note in found.study.left_out:
         runtime.reporter.warn(note)
     return found.result
@@ -45,9 +42,10 @@ class RiskFindings(NamedTuple):
 def study_risk(
     runtime: Runtime,
     source: CohortSource,
-    models: Sequence[str],
     seed: int,
     *,
+    models: Sequence[str] = (),
+    also: Sequence[str] = (),
     preset: Literal["default", "paper"] = "default",
     shuffle_labels: bool = False,
     hold_offs: Sequence[int] = (),
@@ -55,12 +53,14 @@ def study_risk(
     **plan: Any,
 ) -> RiskFindings:
     """Cross-validate, and again at each hold-off and training size. ``plan`` is for ``Plan``."""
-    names, triples, study = model_names(models), source.triples(), source.study(seed)
+    triples, study = source.triples(), source.study(seed)  # before torch, which is slow to import
 
-    from forecue.training.risk.evaluation import evaluate  # imports torch, so files are read first
+    from forecue.models.risk.learners import DEFAULT, LINEAR, PAPERS, model_names
+    from forecue.training.risk.evaluation import evaluate
     from forecue.training.risk.fitting import Plan
     from forecue.training.risk.folds import shuffled_labels, with_folds
 
+    names = model_names([*(models or (DEFAULT, PAPERS, LINEAR)), *also])
     setup = Setup(triples, preset, seed, torch_device(runtime.settings.device))
 
     def run(title: str, cohort: Cohort, share: float = 1) -> "Evaluation":
