@@ -9,10 +9,10 @@ from forecue.formats.exports import ExportFormat, write_traces
 from forecue.privacy import erasure
 from forecue.privacy.erasure import Erased
 from forecue.privacy.pseudonyms import Kind, Pseudonyms, exported_traces
+from forecue.private_files import Target
 from forecue.procedure.traces import Trace
 from forecue.settings import Settings
 from forecue.store.listings import Search
-from forecue.tables.writing import Target
 
 
 def erase_sessions(sessions: Sequence[str] | str, *, database: str | None = None) -> Erased:
