@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -49,7 +50,7 @@ class Runtime:
     def reporting_to(self, reporter: Reporter) -> Self:
         """Return a copy for one job, which shares the models."""
         own = copy(self)
-        own.reporter = reporter
+        own.reporter, own.choices = reporter, replace(self.choices, models=own.model_for)
         return own
 
     def model_for(self, scenario: Scenario) -> Anticipator:

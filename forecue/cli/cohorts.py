@@ -10,7 +10,7 @@ import typer
 
 from forecue.api.store import open_log
 from forecue.cli.options import DatabaseOption, grouped
-from forecue.cli.output import JsonFlag, clock, console, plain, print_json, table
+from forecue.cli.output import JsonFlag, clock, console, plain, print_json, table, tell
 from forecue.errors import FileError
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def _day(text: str) -> Any:
 
 
 @dataclass(frozen=True)
-class Choice:
+class CohortFilters:
     scenario: Annotated[str | None, typer.Option("--scenario", "-s", help="A pack's id.")] = None
     learner: Annotated[str | None, typer.Option(help="A learner's name.")] = None
     since: Annotated[datetime | None, _day("The first day.")] = None
@@ -44,19 +44,20 @@ class Choice:
             catch_up(log, search)
         cohort = cohort_of(log, search)
         if cohort.unreadable:
-            warning = f"Left out, since their logs cannot be read: {cohort.unreadable} sessions."
-            console(stderr=True).print(warning)
+            tell(f"Left out, since their logs cannot be read: {cohort.unreadable} sessions.")
         return cohort
 
 
 @app.command()
 @grouped
-def show(choice: Choice, database: DatabaseOption = None, as_json: JsonFlag = False) -> None:
+def show(
+    filters: CohortFilters, database: DatabaseOption = None, as_json: JsonFlag = False
+) -> None:
     """Sum up the ended sessions: items most often missed, signed grades, and agreement."""
     from forecue.debrief.cohorts import figures
 
     with open_log(database) as log:
-        cohort = choice.cohort(log)
+        cohort = filters.cohort(log)
     if as_json:
         period, trend = cohort.trend()
         learners = cohort.by_learner().items()
@@ -95,7 +96,7 @@ def show(choice: Choice, database: DatabaseOption = None, as_json: JsonFlag = Fa
 @grouped
 def export(
     output: Annotated[Path, typer.Argument(help="A .csv or .xlsx file, or - for CSV on stdout.")],
-    choice: Choice,
+    filters: CohortFilters,
     table: Annotated[
         Literal["sessions", "items", "checklists", "grades", "ratings"],
         typer.Option(help="The table of a CSV file. A workbook holds them all."),
@@ -114,14 +115,14 @@ def export(
     if suffix not in (".csv", ".xlsx"):
         raise FileError(output, "name a file that ends in .csv or .xlsx.")
     with open_log(database) as log:
-        tables = tables_of(log, choice.cohort(log), pseudonymise=pseudonymise)
+        tables = tables_of(log, filters.cohort(log), pseudonymise=pseudonymise)
     if suffix == ".xlsx":
         with whole_file(output) as draft:
             draft.write_bytes(workbook(tables))
     else:
         rows = tables.rows(table)
         write_table(sys.stdout if str(output) == "-" else output, [*map(str, next(rows))], rows)
-    console(stderr=True).print(f"Sessions exported: {len(tables.sessions_in_full):,}")
+    tell(f"Sessions exported: {len(tables.sessions_in_full):,}")
 
 
 @app.command()

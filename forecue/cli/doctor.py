@@ -111,9 +111,8 @@ def _device(options: SpeechOptions) -> str:
     import torch
 
     from forecue.devices import torch_device
-    from forecue.settings import Settings
 
-    if torch_device(Settings(device=options.device).device) == "cuda":
+    if torch_device(runtime_of(options).settings.device) == "cuda":
         return f"CUDA on {torch.cuda.get_device_name()}, with torch {torch.__version__}."
     return f"The CPU, with torch {torch.__version__}."
 

@@ -32,6 +32,14 @@ DeviceOption = Annotated[
 GuidelineOption = Annotated[
     Literal["aha", "erc"] | None, typer.Option(case_sensitive=False, show_default="aha")
 ]
+SessionPaths = Annotated[
+    list[Path] | None,
+    typer.Argument(help="Folders or files of sessions.", show_default="the store"),
+]
+ReportOption = Annotated[
+    Path | None, typer.Option(help="Also write the debrief as one HTML file.", metavar="OUT.html")
+]
+SoundFlag = Annotated[bool, typer.Option("--with-sound", help="Put the voices in the report.")]
 SCENARIO_HELP = "An id from `forecue scenario list`, or the path of a .yaml pack."
 
 

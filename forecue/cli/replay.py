@@ -1,8 +1,5 @@
 """``forecue replay``."""
 
-from pathlib import Path
-from typing import Annotated
-
 import typer
 
 from forecue.cli.kafka import KafkaOption, RecordingArgument
@@ -11,7 +8,9 @@ from forecue.cli.options import (
     EngineOptions,
     FileOptions,
     PeopleOptions,
+    ReportOption,
     ScenarioOption,
+    SoundFlag,
     SpeechOptions,
     grouped,
     runtime_of,
@@ -33,13 +32,8 @@ def replay(
     engine: EngineOptions,
     speech: SpeechOptions,
     reading: FileOptions,
-    report: Annotated[
-        Path | None,
-        typer.Option(help="Also write the debrief as one HTML file.", metavar="OUT.html"),
-    ] = None,
-    with_sound: Annotated[
-        bool, typer.Option("--with-sound", help="Put the recording's voices in the report.")
-    ] = False,
+    report: ReportOption = None,
+    with_sound: SoundFlag = False,
     kafka: KafkaOption = None,
     as_json: JsonFlag = False,
 ) -> None:

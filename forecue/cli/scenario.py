@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from forecue.cli.options import SCENARIO_HELP, GuidelineOption, runtime_of
-from forecue.cli.output import JsonFlag, clock, console, plain, print_json, progress, table
+from forecue.cli.output import JsonFlag, clock, console, plain, print_json, progress, table, tell
 from forecue.cli.results import check_output
+from forecue.errors import ForecueError
 
 PackArgument = Annotated[str, typer.Argument(help=SCENARIO_HELP)]
 
@@ -24,7 +25,7 @@ def list_scenarios(as_json: JsonFlag = False) -> None:
     library, usable = home_library(), []
     for file in library.files():
         if isinstance(opened := library.examine(file), PackError):
-            console(stderr=True).print(plain(str(opened)), soft_wrap=True)
+            tell(str(opened))
         else:
             usable.append(opened)
     if as_json:
@@ -81,7 +82,7 @@ def check(scenario: PackArgument, as_json: JsonFlag = False) -> None:
     else:
         for kind, each in (("error", found.errors), ("warning", found.warnings)):
             for fault in each:
-                console(stderr=True).print(plain(f"{kind}: {fault.at(file.path)}"), soft_wrap=True)
+                tell(f"{kind}: {fault.at(file.path)}")
         if pack := found.scenario:
             counts = f"{len(pack.checklist)} checklist items and {len(pack.timers)} timers in all"
             console().print(plain(f"{pack.id} is valid, with {counts}."))
@@ -144,7 +145,6 @@ def fit(
     ] = False,
 ) -> None:
     """Fit a pack's model to traces sampled from its expected course."""
-    from forecue.errors import ForecueError
     from forecue.models.anticipator.packs import BUNDLED, PackModels, fit_model
     from forecue.packs.library import open_scenario
     from forecue.packs.loading import bundled
@@ -177,7 +177,6 @@ def graph(
     ] = 60,
 ) -> None:
     """Draw the observed graph of actions, and the implicit one with its predicted links."""
-    from forecue.errors import ForecueError
     from forecue.models.anticipator.model import Anticipator
     from forecue.packs.library import open_scenario
     from forecue.training.graph_report import lay_out, write_graph

@@ -12,10 +12,12 @@ import typer
 from forecue.api.store import open_log
 from forecue.cli import privacy
 from forecue.cli.options import (
-    SCENARIO_HELP,
     AdviceOptions,
     DatabaseOption,
     EngineOptions,
+    OptionalScenario,
+    ReportOption,
+    SoundFlag,
     grouped,
     runtime_of,
 )
@@ -88,13 +90,8 @@ def show(
     as_heard: Annotated[
         bool, typer.Option("--as-heard", help="Leave out the instructor's corrections.")
     ] = False,
-    report: Annotated[
-        Path | None,
-        typer.Option(help="Also write the debrief as one HTML file.", metavar="OUT.html"),
-    ] = None,
-    with_sound: Annotated[
-        bool, typer.Option("--with-sound", help="Put the room's voices in the report.")
-    ] = False,
+    report: ReportOption = None,
+    with_sound: SoundFlag = False,
     database: DatabaseOption = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -145,7 +142,7 @@ def rerun(
     advice: AdviceOptions,
     engine: EngineOptions,
     session: SessionId = None,
-    scenario: Annotated[str | None, typer.Option("--scenario", "-s", help=SCENARIO_HELP)] = None,
+    scenario: OptionalScenario = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Make a new session from a stored one's inputs, with today's code, pack and model."""

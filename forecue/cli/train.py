@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from forecue.cli import train_risk
-from forecue.cli.evaluate_sessions import SessionPaths
+from forecue.cli.cohort_options import CohortOptions
 from forecue.cli.options import (
-    SCENARIO_HELP,
     DatabaseOption,
+    DeviceOption,
     FileOptions,
+    OptionalScenario,
+    SessionPaths,
     SpeechOptions,
     grouped,
     runtime_of,
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from forecue.api.training import Trained
 
 app = typer.Typer(help="Train a model on your own data.", no_args_is_help=True)
-app.add_typer(train_risk.app)
 
 
 @app.command()
@@ -32,7 +32,7 @@ def anticipator(
     speech: SpeechOptions,
     reading: FileOptions,
     paths: SessionPaths = None,
-    scenario: Annotated[str | None, typer.Option("--scenario", "-s", help=SCENARIO_HELP)] = None,
+    scenario: OptionalScenario = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="A .safetensors file.", show_default="the pack's own"),
@@ -71,7 +71,7 @@ def anticipator(
         force=force,
         seed=seed,
     )
-    _print(trained, as_json=as_json)
+    _print_anticipator(trained, as_json=as_json)
     if trained.old_model_kept:
         why = "did no better" if trained.outcome.comparison else "could not be compared with it"
         text = f"is unchanged, since the new model {why}. Give --force to replace it."
@@ -80,7 +80,7 @@ def anticipator(
         tell(f"The pack's model {text}")
 
 
-def _print(trained: "Trained", *, as_json: bool) -> None:
+def _print_anticipator(trained: "Trained", *, as_json: bool) -> None:
     from forecue.training.report import training_report
 
     outcome, path, installed = trained.outcome, trained.path, trained.installed_for
@@ -104,3 +104,61 @@ def _print(trained: "Trained", *, as_json: bool) -> None:
         else "Give it to `replay`, `live` or `evaluate sessions` with --model."
     )
     console().print(f"\nWrote {plain(str(path))}\n{use}", soft_wrap=True)
+
+
+@app.command()
+@grouped
+def risk(
+    patients: CohortOptions,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", help="A .safetensors file.", show_default="the one that sessions use"
+        ),
+    ] = None,
+    model: Annotated[
+        Literal["ensemble", "dg-rnn", "dg-rnn-nk", "dg-rnn-np"], typer.Option(case_sensitive=False)
+    ] = "ensemble",
+    preset: Annotated[
+        Literal["default", "paper"], typer.Option(help="paper has its sizes, and is slow.")
+    ] = "default",
+    synthetic: Annotated[
+        bool, typer.Option("--synthetic", help="Train on generated patients, to try it out.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace a model that exists.")] = False,
+    seed: Annotated[int, typer.Option(min=0, max=2**31)] = 0,
+    device: DeviceOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Train the risk model on a cohort, and test it on a fifth that it does not see."""
+    from forecue.api.training import train_risk
+
+    check_output(output, [".safetensors"])
+    runtime, source = runtime_of(device=device), patients.source()
+    trained, target = train_risk(
+        runtime,
+        source,
+        model,
+        output=output,
+        preset=preset,
+        synthetic=synthetic,
+        force=force,
+        seed=seed,
+    )
+    if as_json:
+        shown = {"outcome", "unit", "hold_off", "synthetic", "patients", "cases", "tested"}
+        about = trained.manifest.model_dump(include=shown, exclude={"tested": {"controls"}})
+        print_json(
+            {"model": str(target), "digest": trained.digest, "installed": not output, **about}
+        )
+        return
+
+    from forecue.training.risk.patient_report import model_facts
+
+    use = "take it with --risk-model" if output else "now use it"
+    lines = [
+        *model_facts(trained.manifest),
+        f"Wrote {target}",
+        f"`forecue risk` and sessions {use}.",
+    ]
+    console().print("\n".join(map(plain, lines)), soft_wrap=True)

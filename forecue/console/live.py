@@ -169,5 +169,5 @@ def _cards(console: Console, sessions: list[str]) -> Iterator[dict[str, object]]
                 "ticked": sum(tick.time_s is not None for tick in summary.checklist),
                 "items": len(summary.checklist),
                 "advice": shown.advice[:1],
-                "vitals": room_status(console.rooms, snapshot),
+                "status": room_status(console.rooms, snapshot),
             }

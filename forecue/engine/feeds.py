@@ -17,7 +17,7 @@ from forecue.procedure.events import (
 from forecue.procedure.scenario import Scenario
 from forecue.store.database import DatabaseError
 
-LOOK_S = 0.25
+REFRESH_S = 0.25
 
 
 class Feed(Protocol):
@@ -48,7 +48,7 @@ class EngineFeed:
         self.trouble: str | None = None
         self._engine = engine
         self._waiting: list[Submission] = []
-        self._looked_s = 0.0
+        self._refreshed_s = 0.0
         self._patient: str | None = None
         self._ended = self._scored = False
         self._keep(past)
@@ -57,8 +57,8 @@ class EngineFeed:
         known = len(self.events)
         self._waiting += (Submission(self.session, each, uuid4().hex) for each in messages)
         try:
-            if time.monotonic() - self._looked_s >= LOOK_S:
-                self._look()  # first, so that advice heeds an allergy that is already stored
+            if time.monotonic() - self._refreshed_s >= REFRESH_S:
+                self._refresh()  # first, so that advice heeds an allergy that is already stored
             self._store()
         except DatabaseError as error:
             self.trouble = f"{error} What is heard is being kept until it works again."
@@ -69,7 +69,7 @@ class EngineFeed:
         self._store()
         if self._patient and not self._scored:
             self._engine.charts.wait_for_risk(self._patient)
-        self._look()
+        self._refresh()
         return self.events[known:]
 
     def _store(self) -> None:
@@ -80,14 +80,14 @@ class EngineFeed:
         if records and records[0].sequence == len(self.events):
             self._keep(record.event for record in records)
         else:
-            self._look()
+            self._refresh()
 
-    def _look(self) -> None:
+    def _refresh(self) -> None:
         """Take in what has changed in the patient's record, and what others have written."""
         if self._patient and not (self._ended and self._scored):
             self._engine.follow_record(self.session)
         self._keep(self._engine.log.read(self.session, after=len(self.events) - 1).events)
-        self._looked_s, self.trouble = time.monotonic(), None
+        self._refreshed_s, self.trouble = time.monotonic(), None
 
     def _keep(self, events: Iterable[AnyEvent]) -> None:
         for event in events:

@@ -6,12 +6,7 @@ from forecue.engine.engine import Engine, Submission, new_session_id
 from forecue.engine.in_memory import with_end
 from forecue.engine.session import Message
 from forecue.engine.stored import inputs_of
-from forecue.procedure.events import (
-    AnyEvent,
-    ChartRead,
-    Input,
-    StartRequested,
-)
+from forecue.procedure.events import AnyEvent, ChartRead, Input, StartRequested
 from forecue.procedure.summary import Summary, start_of, summarise
 
 

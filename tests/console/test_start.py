@@ -1,5 +1,7 @@
 """Starting from a microphone or a recording."""
 
+import mimetypes
+import re
 import stat
 from uuid import uuid4
 
@@ -10,6 +12,7 @@ from forecue.api.rooms import microphones
 from forecue.console.start import names_in
 from forecue.speech import devices
 from tests.agents.workers import until
+from tests.console.browsing import serve
 from tests.console.rooms import done, end, press, started, summary
 from tests.speech.sounds import scene, write_wav
 from tests.speech.virtual_microphone import virtual_microphone  # noqa: F401
@@ -148,3 +151,16 @@ def test_each_lack_of_sound_has_its_own_message(served, monkeypatch):
     assert "downloads the speech model" in served.client.get("/start").text
     assert "could not be downloaded" in job(served, "/start", microphone="USB")
     assert served.console.log.sessions() == []
+
+
+def test_an_upload_warns_of_actions_that_the_pack_does_not_know(served):
+    log = "log.csv", b"time,action\n1,asystole\n9,drug42\n"
+    finished = job(served, "/uploads/recording", files={"recording": log})
+    assert re.search("does not know .{0,6}drug42", served.client.get(finished).text)
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_calls_them():
+    mimetypes.add_type("text/plain", ".js")  # as some Windows registries do
+    with serve() as served:
+        reply = served.client.get("/static/page.js")
+    assert reply.headers["content-type"].startswith("text/javascript")

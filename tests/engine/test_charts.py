@@ -27,7 +27,7 @@ END = SessionEnded(time_s=400)
 
 @pytest.fixture
 def log(monkeypatch):
-    monkeypatch.setattr(feeds, "LOOK_S", 0)
+    monkeypatch.setattr(feeds, "REFRESH_S", 0)
     with EventLog(Settings().database_url) as opened:
         patients.add(opened.database, [DIABETES])
         yield opened

@@ -13,7 +13,7 @@ from forecue.store.tombstones import ErasedError
 
 _STEP_S = 0.05
 
-Parting = Literal["end", "leave"]
+StopRequest = Literal["end", "leave"]
 
 
 class Room:
@@ -23,7 +23,7 @@ class Room:
         self.microphone = live.listener if isinstance(live.listener, Listener) else None
         self.failure: str | None = None
         self._parts = parts
-        self._parting: Parting | None = None
+        self._stop_request: StopRequest | None = None
         self._thread = Thread(target=self._run, daemon=True)
         self._thread.start()
 
@@ -41,9 +41,9 @@ class Room:
         ticks = (e.time_s for e in reversed(self.live.feed.events) if isinstance(e, ClockTicked))
         return next(ticks, 0)
 
-    def stop(self, parting: Parting) -> None:
+    def stop(self, request: StopRequest) -> None:
         """Ask it to end the session, or to leave it open. What was last said is stored first."""
-        self._parting = self._parting or parting
+        self._stop_request = self._stop_request or request
 
     def wait(self, timeout_s: float) -> None:
         self._thread.join(timeout_s)
@@ -52,11 +52,11 @@ class Room:
         source = self.live.listener
         try:
             with self._parts:
-                while not (self._parting or self.live.ended):
+                while not (self._stop_request or self.live.ended):
                     self.live.step(_STEP_S)
                     if isinstance(source, Script) and source.over:
                         self.stop("end")
-                if self._parting == "end":
+                if self._stop_request == "end":
                     self.live.end()
                 else:
                     self.live.leave()

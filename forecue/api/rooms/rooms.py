@@ -65,12 +65,13 @@ class Rooms:
 
     def began_here(self, session: str) -> bool:
         """Whether a console on this computer ran it, even before a restart."""
-        return self._mark(session).exists()
+        return self._marker_file(session).exists()
 
     def start(self, start: StartRequested, source: Source, reporter: Reporter) -> str:
         reporter.begin("Preparing the scenario")
+        runtime = self._runtime.reporting_to(reporter)
         with ExitStack() as parts:
-            feed = parts.enter_context(open_feed(self._settings, start, self._choices))
+            feed = parts.enter_context(open_feed(self._settings, start, runtime.choices))
             live = self._begin(parts, feed, start, source, start.attendance.consent, reporter)
             room = self._run(live, parts)
         try:
@@ -135,7 +136,7 @@ class Rooms:
             room.stop("end")
         else:
             self.send(session, SessionEnded(time_s=self.snapshot(session).state.clock_s), "end")
-        self._unmark(session)
+        self._remove_marker(session)
         deadline = time.monotonic() + LAST_WORDS_S
         while not (ended := self.snapshot(session).state.ended) and time.monotonic() < deadline:
             time.sleep(POLL_S)
@@ -146,7 +147,7 @@ class Rooms:
         if room := self._rooms.pop(session, None):
             room.stop("leave")
             room.wait(LAST_WORDS_S)
-        self._unmark(session)
+        self._remove_marker(session)
         with self._lock:
             self._followers.pop(session, None)
 
@@ -180,16 +181,16 @@ class Rooms:
 
     def _run(self, live: LiveSession, parts: ExitStack) -> Room:
         session = live.feed.session
-        private_folder(self._mark(session).parent)
-        self._mark(session).touch(0o600)
-        parts.callback(lambda: self._unmark(session) if live.ended else None)
+        private_folder(self._marker_file(session).parent)
+        self._marker_file(session).touch(0o600)
+        parts.callback(lambda: self._remove_marker(session) if live.ended else None)
         with self._lock:
             self._rooms = {id_: room for id_, room in self._rooms.items() if self.room(id_)}
             room = self._rooms[session] = Room(live, parts.pop_all())
         return room
 
-    def _unmark(self, session: str) -> None:
-        self._mark(session).unlink(missing_ok=True)
+    def _remove_marker(self, session: str) -> None:
+        self._marker_file(session).unlink(missing_ok=True)
 
-    def _mark(self, session: str) -> Path:
+    def _marker_file(self, session: str) -> Path:
         return self._settings.home / "rooms" / f"{quote(session, safe='')[:200]}.open"

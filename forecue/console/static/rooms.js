@@ -18,14 +18,14 @@ function card({ path, scenario, room, learners, mode, rhythm, ticked, items, adv
 
 follow("/rooms/events", {
   beat({ rooms, total }) {
-    const cards = rooms.map(({ vitals, advice, ...room }) => ({
+    const cards = rooms.map(({ status, advice, ...room }) => ({
       ...room,
-      advice: vitals.current ? advice : [],
-      interrupted: vitals.status === "interrupted",
-      alarms: vitals.alarms,
+      advice: status.current ? advice : [],
+      interrupted: status.status === "interrupted",
+      alarms: status.alarms,
     }));
     fill(byId("rooms"), cards, card);
-    byId("rooms").querySelectorAll(".num").forEach((node, at) => say(node, clock(rooms[at].vitals.clock_s)));
+    byId("rooms").querySelectorAll(".num").forEach((node, at) => say(node, clock(rooms[at].status.clock_s)));
     byId("none").hidden = total > 0;
     byId("more").hidden = total <= rooms.length;
     byId("lost").hidden = true;
