@@ -63,9 +63,10 @@ def risk(
     scorer = models.model_for(DEMO_PATIENT if named == [DEMO_PATIENT] and not events else None)
 
     from forecue.models.risk.assessment import assess
-    from forecue.training.risk.patient_report import patient_report, ranking_report
+    from forecue.training.risk.patient_report import LISTED, patient_report, ranking_report
 
-    found = list(assess(scorer, list(records.items()), now, prevalence))
+    shown = None if results.as_json else LISTED
+    found = list(assess(scorer, list(records.items()), now, prevalence, reasons_for=shown))
     if len(named) == 1:
         results.deliver(patient_report(found[0], scorer), _document(found[0], detailed=True))
     else:

@@ -13,6 +13,8 @@ from forecue.records.histories import Cohort, History
 
 Features = NDArray[np.int64]
 
+_AT_ONCE = 100  # histories
+
 
 @dataclass(frozen=True, slots=True)
 class Additive:
@@ -23,23 +25,33 @@ class Additive:
     bias: float
     recent: float  # up to this long before the index
 
-    def logits(self, histories: Sequence[History]) -> Logits:
-        terms = (self._terms(self.vocabulary.encode(history)) for history in histories)
-        return np.array([self.bias + each.sum() for each in terms])
+    def encoded_logits(self, encoded: Sequence[Encoded]) -> Logits:
+        """The amounts of n repeats add up to the root of n, so counting each feature is enough."""
+        logits, size = np.full(len(encoded), self.bias), len(self.weights)
+        for start in range(0, len(encoded), _AT_ONCE):
+            some = encoded[start : start + _AT_ONCE]
+            rows, tails, before = (
+                np.concatenate([getattr(each, name) for each in some])
+                for name in ("rows", "tails", "before")
+            )
+            features = _features(rows, tails, before <= self.recent)
+            owner = np.repeat(np.arange(len(some)), [len(each) for each in some])
+            cells = (owner[:, None] * size + features)[features // 2 != NONE]
+            cells, counts = np.unique(cells, return_counts=True)
+            terms = self.weights[cells % size] * np.sqrt(counts)
+            logits[start : start + _AT_ONCE] += np.bincount(cells // size, terms, len(some))
+        return logits
 
-    def explain(self, histories: Sequence[History]) -> list[Explanation]:
+    def explain_encoded(
+        self, histories: Sequence[History], encoded: Sequence[Encoded]
+    ) -> list[Explanation]:
         found = []
-        for history in histories:
-            encoded = self.vocabulary.encode(history)
-            terms, places = self._terms(encoded), encoded.places.tolist()
+        for history, events in zip(histories, encoded, strict=True):
+            features, amounts = _amounts(events, self.recent)
+            terms = (self.weights[features] * amounts).sum(axis=0)  # [events, 1 + width]
             parts = terms[:, 0], terms[:, 1:].sum(1), self.bias + terms.sum(1).cumsum()
-            found.append(Explanation.of(history, places, self.bias, np.array(parts)))
+            found.append(Explanation.of(history, events.places, self.bias, np.array(parts)))
         return found
-
-    def _terms(self, encoded: Encoded) -> Logits:
-        features, amounts = _amounts(encoded, self.recent)
-        terms: Logits = (self.weights[features] * amounts).sum(axis=0)  # [events, 1 + width]
-        return terms
 
 
 def learn(cohort: Cohort, setup: Setup, vocabulary: Vocabulary) -> Additive:
@@ -61,14 +73,17 @@ def learn(cohort: Cohort, setup: Setup, vocabulary: Vocabulary) -> Additive:
     return Additive(vocabulary, regression.coef_[0], float(regression.intercept_[0]), recent)
 
 
+def _features(rows: Features, tails: Features, recent: NDArray[np.bool_]) -> Features:
+    entities = np.column_stack([rows, tails])
+    return np.stack([2 * entities, 2 * entities * recent[:, None] + 1])
+
+
 def _amounts(encoded: Encoded, recent: float) -> tuple[Features, Logits]:
     """Return each event's features, and how much of each it adds: both [2, events, 1 + width].
 
     A repeat adds less than the event before it, so that n of them count as the root of n.
     """
-    entities = np.column_stack([encoded.rows, encoded.tails])
-    lately = entities * (encoded.before <= recent)[:, None]
-    features = np.stack([2 * entities, 2 * lately + 1])
+    features = _features(encoded.rows, encoded.tails, encoded.before <= recent)
     flat = features.ravel()
     order = flat.argsort(kind="stable")
     earlier = np.empty_like(flat)

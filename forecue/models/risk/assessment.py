@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import lru_cache
 
 from forecue.models.risk.explanation import Explanation
 from forecue.models.risk.model import RiskModel
@@ -13,12 +14,14 @@ from forecue.records.events import HealthEvent
 from forecue.records.histories import History
 from forecue.records.timelines import timelines
 
-AT_ONCE = 500  # patients
+AT_ONCE = 200  # patients
 REASONS = 5
 LEAST_RATE = 0.02  # of a code that is given as a reason
 LEAST_KNOWN = 0.5  # of a record's distinct codes
 
 Record = tuple[str, Sequence[HealthEvent]]  # a patient and their events
+
+_is_outcome = lru_cache(100_000)(matches)  # patients share most of their codes
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,18 +39,30 @@ def assess(
     records: Sequence[Record],
     now: datetime | None,
     prevalence: float | None = None,
+    reasons_for: int | None = None,
 ) -> Iterator[Assessment]:
-    """Score the records as they stood at ``now`` or, without it, at their own last event."""
-    for start in range(0, len(records), AT_ONCE):
-        read = [_read(model, *record, now) for record in records[start : start + AT_ONCE]]
-        scorable = [each for each in read if not each.risk.cannot_score]
-        explained = model.ensemble.explain([each.history for each in scorable])
-        scored = [(a.history, e, a.names) for a, e in zip(scorable, explained, strict=True)]
-        results = zip(explained, reasons(model.ensemble, scored), strict=True)
-        for each in read:
-            yield (
-                each if each.risk.cannot_score else _scored(model, each, *next(results), prevalence)
-            )
+    """Score the records as they stood at ``now`` or, without it, at their own last event.
+
+    Reasons take most of the time. With ``reasons_for``, only so many of the highest get theirs.
+    """
+    found = [_read(model, *record, now) for record in records]
+    scorable = [at for at, each in enumerate(found) if not each.risk.cannot_score]
+    explained: dict[int, Explanation] = {}
+    for some in _in_parts(scorable):
+        explained.update(
+            zip(some, model.ensemble.explain([found[at].history for at in some]), strict=True)
+        )
+    drivers: dict[int, list[Reason]] = {}
+    for some in _in_parts(sorted(scorable, key=lambda at: -explained[at].logit)[:reasons_for]):
+        scored = [(found[at].history, explained[at], found[at].names) for at in some]
+        drivers.update(zip(some, reasons(model.ensemble, scored), strict=True))
+    for at in scorable:
+        found[at] = _scored(model, found[at], explained[at], drivers.get(at, ()), prevalence)
+    return iter(found)
+
+
+def _in_parts(places: list[int]) -> Iterator[list[int]]:
+    return (places[start : start + AT_ONCE] for start in range(0, len(places), AT_ONCE))
 
 
 def _scored(
@@ -86,7 +101,7 @@ def _read(
         return refused(f"All its events are after {now:%Y-%m-%d}. Try `forecue risk --on last`.")
     given = {event.code: event.name for event in events if event.name}
     names = {code: given.get(code) or describe(code) or code for code in {e.code for e in events}}
-    if present := sorted(code for code in names if matches(code, about.outcome_codes)):
+    if present := sorted(code for code in names if _is_outcome(code, about.outcome_codes)):
         return refused(f"The record already holds this outcome: {names[present[0]][:200]}.")
     placed = timelines(events, by_visit=about.unit == "visits")
     if placed.unit != about.unit:
@@ -111,7 +126,7 @@ def _unknown(model: RiskModel, events: Sequence[HealthEvent], history: History) 
         for event in events
         if event.kind not in ("drug", "lab", "procedure") or system_of(event.code) in words.systems
     }
-    known = {code for code in set(history.codes) if words.entry(code).known}
+    known = {code for code in set(history.codes) if words.look_up(code).known}
     codes = expected | known or set(history.codes)
     if known and len(known) >= LEAST_KNOWN * len(codes):
         return None

@@ -15,7 +15,7 @@ from forecue.models.risk.interface import Logits, Preset, Setup
 from forecue.models.risk.manifest import Shape
 from forecue.models.risk.network import DGRNN
 from forecue.models.risk.training import Schedule, fit, held_out, in_batches, predict
-from forecue.models.risk.vocabulary import Vocabulary
+from forecue.models.risk.vocabulary import Encoded, Vocabulary
 from forecue.records.histories import Cohort, History
 
 SHARED_FROM = 256  # dimensions
@@ -50,18 +50,25 @@ class Trained:
     network: DGRNN
 
     def logits(self, histories: Sequence[History]) -> Logits:
+        return self.encoded_logits([self.vocabulary.encode(each) for each in histories])
+
+    def explain(self, histories: Sequence[History]) -> list[Explanation]:
+        return self.explain_encoded(histories, [self.vocabulary.encode(each) for each in histories])
+
+    def encoded_logits(self, encoded: Sequence[Encoded]) -> Logits:
         with _threads(self.network.shape):
-            return predict(self.network, [self.vocabulary.encode(each) for each in histories])
+            return predict(self.network, encoded)
 
     @torch.inference_mode()
-    def explain(self, histories: Sequence[History]) -> list[Explanation]:
-        encoded = [self.vocabulary.encode(each) for each in histories]
+    def explain_encoded(
+        self, histories: Sequence[History], encoded: Sequence[Encoded]
+    ) -> list[Explanation]:
         bias, found = float(self.network.risk.bias), {}
         for rows, batch in in_batches(self.network, encoded):
             with _threads(self.network.shape):
                 of_batch = self._terms(batch).double().cpu().numpy()
             for row, terms in zip(rows, of_batch, strict=True):
-                places = encoded[row].places.tolist()
+                places = encoded[row].places
                 found[row] = Explanation.of(histories[row], places, bias, terms[:, : len(places)])
         return [found[row] for row in range(len(histories))]
 

@@ -10,7 +10,7 @@ from forecue.models.risk.additive import Additive
 from forecue.models.risk.dgrnn import Trained
 from forecue.models.risk.explanation import Explanation
 from forecue.models.risk.interface import Logits, Setup
-from forecue.models.risk.vocabulary import Vocabulary
+from forecue.models.risk.vocabulary import Encoded, Vocabulary
 from forecue.records.histories import Cohort, History
 
 
@@ -26,12 +26,16 @@ class Ensemble:
         return self.networks[0].vocabulary
 
     def logits(self, histories: Sequence[History]) -> Logits:
-        scores: Logits = self._weights @ np.array([part.logits(histories) for part in self._parts])
+        return self.encoded_logits([self.vocabulary.encode(each) for each in histories])
+
+    def encoded_logits(self, encoded: Sequence[Encoded]) -> Logits:
+        scores: Logits = self._weights @ [part.encoded_logits(encoded) for part in self._parts]
         return scores
 
     def explain(self, histories: Sequence[History]) -> list[Explanation]:
-        each = zip(*(part.explain(histories) for part in self._parts), strict=True)
-        return [Explanation.blend(parts, self._weights) for parts in each]
+        encoded, weights = [self.vocabulary.encode(each) for each in histories], self._weights
+        each = zip(*(part.explain_encoded(histories, encoded) for part in self._parts), strict=True)
+        return [Explanation.blend(parts, weights) for parts in each]
 
     @property
     def _parts(self) -> list[Trained | Additive]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from forecue.models.risk.interface import Logits, Scorer
 from forecue.records.histories import History
@@ -47,7 +48,7 @@ class Explanation:
         return {code: (total, total / raised) for code, total in sums.items()}
 
     @classmethod
-    def of(cls, history: History, places: Sequence[int], bias: float, terms: Logits) -> Self:
+    def of(cls, history: History, places: NDArray[np.int64], bias: float, terms: Logits) -> Self:
         """Spread [record, graph, so far] of the events that were read over the whole history."""
         spread = np.zeros((3, len(history)))
         spread[:, places] = terms

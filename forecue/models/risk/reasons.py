@@ -6,27 +6,29 @@ raise the same dimensions one gets nothing, so they cannot be trusted to name a 
 
 from collections.abc import Mapping, Sequence
 
+from forecue.models.risk.dgrnn import Trained
+from forecue.models.risk.ensemble import Ensemble
 from forecue.models.risk.explanation import Explanation
-from forecue.models.risk.interface import Scorer
 from forecue.procedure.charts import Reason
 from forecue.records.histories import History
 
 MOST_TRIED = 60  # codes of one history: those with the largest contributions
 
-Scored = tuple[History, Explanation, Mapping[str, str]]  # with the name of each code
+Explained = tuple[History, Explanation, Mapping[str, str]]  # with the name of each code
 
 
-def reasons(scorer: Scorer, scored: Sequence[Scored]) -> list[list[Reason]]:
+def reasons(scorer: Ensemble | Trained, scored: Sequence[Explained]) -> list[list[Reason]]:
     """List each history's codes from the one that raised its score most to the one that cut it."""
     tried = [_candidates(history, explanation) for history, explanation, _ in scored]
     shortened = [
-        History.of("", (e for e in zip(history.codes, history.before, strict=True) if e[0] != code))
+        encoded
         for (history, _, _), codes in zip(scored, tried, strict=True)
-        for code in codes
+        for encoded in scorer.vocabulary.encode_without(history, codes)
     ]
-    without, found = iter(scorer.logits(shortened).tolist()), []
+    without, found = iter(scorer.encoded_logits(shortened).tolist()), []
     for (_, explanation, names), codes in zip(scored, tried, strict=True):
-        falls = {code: round(explanation.logit - next(without), 4) for code in codes}
+        logit = explanation.logit
+        falls = {code: round(logit - next(without), 4) for code in codes}
         raised = sum(fall for fall in falls.values() if fall > 0) or float("inf")
         moved = [
             Reason(code=code, name=names[code], contribution=fall, rate=fall / raised)

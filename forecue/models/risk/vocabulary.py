@@ -17,7 +17,7 @@ NONE = 0  # the row of no entity and of no relation
 MAX_EVENTS = 512  # of a longer history, the latest are read
 
 
-class Entry(NamedTuple):
+class CodeRows(NamedTuple):
     """A code as a model sees it. One too rare for a row of its own may still have neighbours."""
 
     row: int
@@ -38,10 +38,21 @@ class Encoded:
     tails: NDArray[np.int64]  # [events, width], filled with NONE
     relations: NDArray[np.int64]  # [events, width], filled with NONE
     before: NDArray[np.float64]  # [events] time to the index
-    gaps: NDArray[np.float64]  # [events] time since the event before
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def gaps(self) -> NDArray[np.float64]:
+        """The time since the event before. [events]"""
+        return np.concatenate([self.before[:1], self.before[:-1]]) - self.before
+
+    def latest(self, among: NDArray[np.bool_] | None = None) -> "Encoded":
+        """Keep as many events as a model reads, of all or of those marked."""
+        at = slice(-MAX_EVENTS, None) if among is None else among.nonzero()[0][-MAX_EVENTS:]
+        return Encoded(
+            self.places[at], self.rows[at], self.tails[at], self.relations[at], self.before[at]
+        )
 
 
 class Vocabulary:
@@ -61,7 +72,8 @@ class Vocabulary:
         self.systems = frozenset(map(system_of, codes))
         self._codes, self._nodes = frozenset(codes), frozenset(nodes)
         self._relations = {name: row for row, name in enumerate(relations, 1)}
-        self._entries: dict[str, Entry] = {}
+        self._found: dict[str, CodeRows] = {}
+        self._padded: dict[str, NDArray[np.int64]] = {}
 
     @classmethod
     def of(
@@ -82,34 +94,44 @@ class Vocabulary:
         codes = sorted(code for code, count in patients.items() if count >= least)
         return cls(codes, sorted(nodes), sorted(relations), near, min(width, max(widest, 1)))
 
-    def entry(self, code: str) -> Entry:
-        if code not in self._entries:
+    def look_up(self, code: str) -> CodeRows:
+        if code not in self._found:
             row = next((self.entities[c] for c in _stand_ins(code) if c in self._codes), NONE)
             edges = [
                 (self.entities[edge.tail], self._relations[path])
                 for hop, edge in (self.graph.around(code) if self.width else ())
                 if edge.tail in self._nodes and (path := _path(hop, edge)) in self._relations
             ][: self.width]
-            self._entries[code] = Entry(row, tuple(e[0] for e in edges), tuple(e[1] for e in edges))
-        return self._entries[code]
+            self._found[code] = CodeRows(
+                row, tuple(e[0] for e in edges), tuple(e[1] for e in edges)
+            )
+        return self._found[code]
 
     def encode(self, history: History) -> Encoded:
-        entries = [self.entry(code) for code in history.codes]
-        places = [place for place, entry in enumerate(entries) if entry.known][-MAX_EVENTS:]
-        tails, relations = np.zeros((2, len(places), self.width), np.int64)
-        for at, place in enumerate(places):
-            entry = entries[place]
-            tails[at, : len(entry.tails)] = entry.tails
-            relations[at, : len(entry.tails)] = entry.relations
-        before = np.array([history.before[place] for place in places], np.float64)
-        rows = np.array([entries[place].row for place in places], np.int64)
-        gaps = np.concatenate([before[:1], before[:-1]]) - before
-        return Encoded(np.array(places, np.int64), rows, tails, relations, before, gaps)
+        return self._encode_all(history).latest()
+
+    def encode_without(self, history: History, codes: Sequence[str]) -> list[Encoded]:
+        """Encode the history as it would be without each of these codes in turn."""
+        whole = self._encode_all(history)
+        own = np.array(history.codes, object)[whole.places]
+        return [whole.latest(own != code) for code in codes]
+
+    def _encode_all(self, history: History) -> Encoded:
+        for code in set(history.codes) - self._padded.keys():
+            row, tails, relations = self.look_up(code)
+            filling = (NONE,) * (self.width - len(tails))
+            self._padded[code] = np.array([row, *tails, *filling, *relations, *filling], np.int64)
+        table = np.array([self._padded[code] for code in history.codes], np.int64)
+        table = table.reshape(len(history), 1 + 2 * self.width)
+        places = np.flatnonzero(table.any(axis=1))
+        known, end = table[places], 1 + self.width
+        before = np.array(history.before, np.float64)[places]
+        return Encoded(places, known[:, 0], known[:, 1:end], known[:, end:], before)
 
     def triples(self) -> NDArray[np.int64]:
         """Return the edges from each code, as rows of head, relation and tail."""
-        entries = map(self.entry, self.codes)
-        edges = [(e.row, *edge) for e in entries for edge in zip(e.relations, e.tails, strict=True)]
+        found = map(self.look_up, self.codes)
+        edges = [(e.row, *edge) for e in found for edge in zip(e.relations, e.tails, strict=True)]
         return np.array(edges, np.int64).reshape(-1, 3)
 
 

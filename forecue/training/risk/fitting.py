@@ -32,14 +32,14 @@ class Plan:
 
 
 @dataclass(frozen=True, slots=True)
-class Scored:
+class FoldScores:
     fold: int
     logits: dict[str, Logits]
     cpu_s: dict[str, float]
     rates: list[PatientRates]
 
 
-def scored_folds(cohort: Cohort, folds: Sequence[int], plan: Plan) -> Iterator[Scored]:
+def scored_folds(cohort: Cohort, folds: Sequence[int], plan: Plan) -> Iterator[FoldScores]:
     """Yield folds in order. Each has one thread, so the number of jobs changes no score."""
     large = sum(map(len, cohort.histories)) >= _WORTH_A_PROCESS and plan.setup.device == "cpu"
     jobs = min(plan.jobs or (cpu_count() if large else 1), len(folds))
@@ -47,7 +47,7 @@ def scored_folds(cohort: Cohort, folds: Sequence[int], plan: Plan) -> Iterator[S
     return in_processes(tasks, jobs, "Try --jobs 1.")
 
 
-def _score(cohort: Cohort, fold: int, plan: Plan) -> Scored:
+def _score(cohort: Cohort, fold: int, plan: Plan) -> FoldScores:
     fits = Fits(training_part(cohort, fold, plan.share, plan.setup.seed), plan.setup)
     tested = [member for member in cohort.members if member.fold == fold]
     logits, cpu_s = {}, {}
@@ -60,4 +60,4 @@ def _score(cohort: Cohort, fold: int, plan: Plan) -> Scored:
                 raise ForecueError(f"{name} diverged on fold {fold}. Try another --seed.")
         model = fits.get(PAPERS)
         rates = patient_rates(model, tested) if isinstance(model, Trained) else []
-    return Scored(fold, logits, cpu_s, rates)
+    return FoldScores(fold, logits, cpu_s, rates)

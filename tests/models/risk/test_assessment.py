@@ -44,6 +44,23 @@ def test_a_reason_is_how_far_the_score_falls_without_its_code(model):
     assert effect == pytest.approx(whole.explanation.logit - without.explanation.logit, abs=1e-3)
 
 
+def test_without_a_code_a_long_history_reads_further_back(model, monkeypatch):
+    monkeypatch.setattr("forecue.models.risk.vocabulary.MAX_EVENTS", 2)
+    codes = {"ICD10:I42.0": 300, "ICD10:I10": 200, "SNOMED:1": 150, "ICD10:I48.91": 100}
+    events = [event for code, days in codes.items() for event in record(code, days_ago=days)]
+    whole, without = assess(model, [("p", events), ("p", events[:1] + events[2:])], NOW)
+    [effect] = (each.contribution for each in whole.drivers if each.code == "ICD10:I10")
+    assert effect == pytest.approx(whole.explanation.logit - without.explanation.logit, abs=1e-3)
+
+
+def test_the_highest_get_the_same_reasons_when_the_rest_go_without(model):
+    records = [("p", record("ICD10:J06.9")), ("p", []), ("p", record("ICD10:I42.0"))]
+    every, top = (list(assess(model, records, NOW, reasons_for=most)) for most in (None, 1))
+    assert [each.risk.rank for each in top] == [each.risk.rank for each in every]
+    assert [bool(each.drivers) for each in top] == [False, False, True]
+    assert top[2].risk.why == every[2].risk.why != "Nothing raised it"
+
+
 def test_the_ensembles_contributions_add_up_to_its_logit(model):
     [found] = assess(model, [("demo", demo_events(NOW))], NOW)
     [logit] = model.ensemble.logits([found.history])

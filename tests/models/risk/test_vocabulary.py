@@ -12,7 +12,7 @@ def vocabulary(codes, graph=(), **limits):
 
 def neighbours(words, code):
     names = {row: name for name, row in words.entities.items()}
-    return [names[row] for row in words.entry(code).tails]
+    return [names[row] for row in words.look_up(code).tails]
 
 
 def test_an_icd_code_has_its_ancestors_for_neighbours_without_any_file():
@@ -23,16 +23,16 @@ def test_an_icd_code_has_its_ancestors_for_neighbours_without_any_file():
 
 def test_a_narrower_code_or_one_of_the_other_revision_reads_as_the_one_that_was_learned():
     words = vocabulary(["ICD9:401", "ICD9:427"])
-    assert words.entry("ICD9:427.31").row == words.entities["ICD9:427"]
-    assert words.entry("ICD10:I10").row == words.entities["ICD9:401"]
-    assert not words.entry("SNOMED:38341003").known
+    assert words.look_up("ICD9:427.31").row == words.entities["ICD9:427"]
+    assert words.look_up("ICD10:I10").row == words.entities["ICD9:401"]
+    assert not words.look_up("SNOMED:38341003").known
 
 
 def test_a_code_never_seen_is_known_through_a_neighbour_that_was():
     graph = [Triple("X:seen", "causes", "X:harm"), Triple("X:new", "causes", "X:harm")]
     words = vocabulary(["X:seen"], graph)
-    assert (words.entry("X:new").row, neighbours(words, "X:new")) == (NONE, ["X:harm"])
-    assert not vocabulary(["X:seen"], graph, width=0).entry("X:new").known
+    assert (words.look_up("X:new").row, neighbours(words, "X:new")) == (NONE, ["X:harm"])
+    assert not vocabulary(["X:seen"], graph, width=0).look_up("X:new").known
 
 
 def test_the_walk_crosses_a_cross_reference_and_goes_up_but_not_to_siblings():
