@@ -18,7 +18,7 @@ def letters(word: str) -> str:
 
 
 def reconcile(prompted: str, plain: str, terms: Set[str]) -> str:
-    """Merge two readings of one sound, made with and without a prompt that lists ``terms``.
+    """Merge two transcripts of one sound, made with and without a prompt that lists ``terms``.
 
     The prompt may respell what was heard ("extra pine" as "atropine"). It may not supply a term
     where much less, or nothing like it, was heard, nor take a negation away.

@@ -15,7 +15,7 @@ from forecue.settings import Device
 from forecue.speech.guards import letters, reconcile, without_loops
 from forecue.speech.model_files import damaged
 from forecue.speech.samples import RATE, Samples, silence
-from forecue.speech.whisper_decoding import GreedyDecoder, Reading
+from forecue.speech.whisper_decoding import GreedyDecoder, Decoded
 from forecue.speech.whisper_network import WhisperNetwork
 
 # Whisper takes the prompt for earlier speech, so short calls in it help as much as rare words do.
@@ -86,14 +86,14 @@ class WhisperRecognizer:
         return text
 
 
-def _is_speech(reading: Reading) -> bool:
+def _is_speech(decoded: Decoded) -> bool:
     """Doubt that there was speech at all must be made up for by confidence in the words."""
-    return reading.no_speech < 0.5 and reading.confidence > 3 * reading.no_speech - 2
+    return decoded.no_speech < 0.5 and decoded.confidence > 3 * decoded.no_speech - 2
 
 
-def _is_sure(reading: Reading) -> bool:
+def _is_sure(decoded: Decoded) -> bool:
     """Below this confidence the prompt turns mumbling into its own terms ("Henry", "Benadryl")."""
-    return reading.no_speech < 0.5 and reading.finished and reading.confidence > -0.6
+    return decoded.no_speech < 0.5 and decoded.finished and decoded.confidence > -0.6
 
 
 def _usable_cores() -> int:

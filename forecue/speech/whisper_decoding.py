@@ -26,7 +26,7 @@ class Generation(BaseModel, frozen=True):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Decoded:
     text: str
     finished: bool
     no_speech: float
@@ -55,7 +55,7 @@ class GreedyDecoder:
 
     def decode(
         self, sound: list[Memory], prompt: list[int], most_tokens: int, draft: Sequence[int] = ()
-    ) -> Reading:
+    ) -> Decoded:
         """Read the sound. Tokens that agree with ``draft`` cost one pass together, not one each."""
         network, special = self._network, self._special
         opening = [*prompt, *self._opening]
@@ -78,7 +78,7 @@ class GreedyDecoder:
                 ahead = [network.logits(states[-1])]
             tokens.append(token)
         text = self._tokenizer.decode(tokens).strip()
-        return Reading(text, len(tokens) < most_tokens, no_speech, fmean(log_chances), tokens)
+        return Decoded(text, len(tokens) < most_tokens, no_speech, fmean(log_chances), tokens)
 
     def _best(self, logits: Tensor, *, is_first: bool) -> tuple[float, int]:
         special = self._special

@@ -53,7 +53,7 @@ class Collection:
         return self.without(copy_of)
 
     def of_scenario(self, scenario: Scenario) -> "Collection":
-        """Go by the logs' scenario column where it names packs, and not rounds or groups."""
+        """Filter by the logs' scenario column, unless it names rounds or groups and no pack."""
         wanted = keyword(scenario.id)
         packs = {wanted, *map(keyword, bundled())}
         naming = {r.source for r in self.recordings if keyword(r.trace.scenario or "") in packs}

@@ -16,9 +16,9 @@ Result = TypeVar("Result")
 
 def in_processes(jobs: Iterable[Callable[[], Result]], count: int, remedy: str) -> Iterator[Result]:
     """Yield each job's result in order. `remedy` is what to tell the user if memory runs out."""
-    pool = Parallel(count, return_as="generator", initializer=_leave_ctrl_c)
+    pool = Parallel(count, return_as="generator", initializer=_ignore_ctrl_c_in_worker)
     try:
-        with _starting_deaf():
+        with _ignoring_ctrl_c():
             results = pool(delayed(job)() for job in jobs)
         yield from results
     except BrokenExecutor:
@@ -26,8 +26,8 @@ def in_processes(jobs: Iterable[Callable[[], Result]], count: int, remedy: str) 
 
 
 @contextmanager
-def _starting_deaf() -> Iterator[None]:
-    """A child inherits an ignored Ctrl-C, which covers its imports, before any initializer runs."""
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """Workers started now inherit this, so Ctrl-C prints no traceback during their imports."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -38,6 +38,6 @@ def _starting_deaf() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-def _leave_ctrl_c() -> None:
+def _ignore_ctrl_c_in_worker() -> None:
     """The parent gets it too, and ends its workers."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)

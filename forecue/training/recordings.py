@@ -1,4 +1,4 @@
-"""A recorded session to learn from or to measure, and how to know it again under another name."""
+"""A recorded session to train or evaluate on, with hashes that recognise a renamed copy."""
 
 import re
 from collections.abc import Iterable
@@ -54,7 +54,7 @@ class Recording:
         return frozenset(_mark(moments) for moments in (heard, done) if moments)
 
     def marked(self) -> Trace:
-        """Return the trace to train on. Its name carries the marks into the model's manifest."""
+        """Return the trace to train on. Its name holds the hashes, so the model records them."""
         return replace(self.trace, session=" #".join([self.name, *sorted(self.marks)]))
 
     def with_log(self, log: Log) -> "Recording":

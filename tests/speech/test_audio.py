@@ -28,8 +28,9 @@ CODECS = {
 }
 
 
-def encode(path, *, seconds=6, sound_from_s=0, video_s=0, rate=48_000, options=None):
+def encode(path, *, seconds=6, sound_from_s=0, video_s=0, rate=48_000, options=None, title=""):
     with av.open(path, "w", options=options) as container:
+        container.metadata.update({"title": title} if title else {})
         if video_s:
             video = container.add_stream("mpeg4", rate=5, width=32, height=32)
         if seconds:
@@ -176,6 +177,15 @@ def test_a_playlist_is_never_followed(tmp_path, name, playlist):
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
+
+
+@pytest.mark.parametrize("suffix", [".wav", ".flac", ".mkv"])
+def test_a_tag_that_is_not_utf8_does_not_stop_a_file_from_opening(tmp_path, suffix):
+    path = encode(tmp_path / f"room{suffix}", title="Salle de rXanimation")
+    assert b"rXanimation" in (content := path.read_bytes())
+    path.write_bytes(content.replace(b"rXanimation", "réanimation".encode("latin-1")))
+    assert check_audio(path) == pytest.approx(6, abs=0.15)
+    assert_is_the_tone(read(path), 6)
 
 
 def test_a_rate_that_would_resample_to_gigabytes_is_refused(tmp_path):

@@ -83,7 +83,7 @@ def first_guess() -> Floats:
 @dataclass(frozen=True, slots=True)
 class Evidence:
     cues: Floats  # [rows, nodes, CUES] in terms that mean the same for every candidate
-    sequels: Floats  # [rows, HORIZONS, nodes] what plainly follows the latest action
+    sequels: Floats  # [rows, HORIZONS, nodes] how often each action followed the latest one
 
 
 @dataclass(frozen=True)

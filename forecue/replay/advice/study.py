@@ -184,7 +184,7 @@ def _conditions(options: Options) -> Iterable[_Condition]:
 
 
 def _predictions(subject: Subject) -> Callable[[int], Log]:
-    """Return a function from k to the session's log with the subject's model looking that far."""
+    """Return a function of k: the session's log, had the model looked k steps ahead."""
     recording, start = subject.recording, started(subject.recording.log)
 
     @cache

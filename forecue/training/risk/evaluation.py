@@ -109,7 +109,7 @@ def evaluate(
         f"The number of {unit} alone scores {auroc.value:.3f}, so a model may have learned how "
         "much was recorded, and not what. Match on it."
         for unit, auroc in length.items()
-        if _is_telling(auroc)
+        if _differs_from_chance(auroc)
     )
     contributions = averaged(rates, cohort) if rates else None
     return Evaluation(tested, cohort is given, models, length, logits, contributions, notes)
@@ -126,7 +126,7 @@ def length_alone(cohort: Cohort, seed: int) -> dict[str, Estimate]:
     return {unit: each.auroc.estimate() for unit, each in areas.items()}
 
 
-def _is_telling(auroc: Estimate) -> bool:
+def _differs_from_chance(auroc: Estimate) -> bool:
     """Whether it is far from chance, on either side, and its interval leaves chance out."""
     ends = [end - 0.5 for end in (auroc.low, auroc.value, auroc.high) if end is not None]
     far = auroc.value is not None and abs(auroc.value - 0.5) >= _TELLING_LENGTH

@@ -16,7 +16,7 @@ _BINS, _FEWEST_IN_BIN = 10, 20
 
 @dataclass(frozen=True, slots=True)
 class Draws:
-    """A measure on the sample and on each resample. All models share those, so they pair."""
+    """A measure on the sample and on each resample. All models get the same resamples."""
 
     by_fold: Reals  # [folds]
     resampled: Reals  # [resamples] of the mean over folds
