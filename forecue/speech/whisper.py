@@ -15,7 +15,7 @@ from forecue.settings import Device
 from forecue.speech.guards import letters, reconcile, without_loops
 from forecue.speech.model_files import damaged
 from forecue.speech.samples import RATE, Samples, silence
-from forecue.speech.whisper_decoding import GreedyDecoder, Decoded
+from forecue.speech.whisper_decoding import Decoded, GreedyDecoder
 from forecue.speech.whisper_network import WhisperNetwork
 
 # Whisper takes the prompt for earlier speech, so short calls in it help as much as rare words do.

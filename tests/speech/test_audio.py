@@ -182,7 +182,8 @@ def test_a_playlist_is_never_followed(tmp_path, name, playlist):
 @pytest.mark.parametrize("suffix", [".wav", ".flac", ".mkv"])
 def test_a_tag_that_is_not_utf8_does_not_stop_a_file_from_opening(tmp_path, suffix):
     path = encode(tmp_path / f"room{suffix}", title="Salle de rXanimation")
-    assert b"rXanimation" in (content := path.read_bytes())
+    content = path.read_bytes()
+    assert b"rXanimation" in content
     path.write_bytes(content.replace(b"rXanimation", "réanimation".encode("latin-1")))
     assert check_audio(path) == pytest.approx(6, abs=0.15)
     assert_is_the_tone(read(path), 6)
