@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from forecue.ehr.coded import Coding, code_and_name
 from forecue.ehr.reading import Reading, SkipError, latest
-from forecue.ehr.streaming import JsonStream, lines_of
+from forecue.ehr.streaming import json_lines, json_values, lines_of
 from forecue.records.codes import CodeError
 from forecue.records.events import Entry, EventKind, Retraction
 from forecue.tables.files import suffix_of
@@ -67,8 +67,8 @@ def _may_be_referred_to(path: Path) -> bool:
 
 def _resources(path: Path) -> Iterator[tuple[int, tuple[str, Json]]]:
     """Yield each resource with its line and its URL within its bundle."""
-    stream = JsonStream(path, spread="entry")
-    for line, value in stream.whole_values() if suffix_of(path) in _ONE_A_LINE else stream:
+    values = json_lines(path) if suffix_of(path) in _ONE_A_LINE else json_values(path, "entry")
+    for line, value in values:
         waiting = [value]
         while waiting:
             node, url = waiting.pop(), ""

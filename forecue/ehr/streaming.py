@@ -5,7 +5,11 @@ import json
 import re
 from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+from typing import Any
+
+import ijson
 
 from forecue.errors import FileError
 from forecue.tables.files import MEGABYTE, read_chunks
@@ -15,10 +19,12 @@ MAX_PIECE_BYTES = 64 * MEGABYTE  # a line, a resource or a message, which may ho
 MAX_PARTS = 2_000_000  # of a resource or a message, each of which takes far more memory than text
 MAX_EXPANSION = 200  # real records shrink 5 to 30 times
 
-_SPACE = re.compile(r"\s*")
 _CHECKED_BYTES = 8 * MEGABYTE
-_LOOKAHEAD = 64  # so that a number is not cut by the end of what was read
-_DECODER = json.JSONDecoder()
+_MAX_KEYS = 1000  # of the outermost object
+_BEFORE_RESOURCE = re.compile(b'(?="resourceType")')
+_TOO_MANY_PARTS = f"the JSON is broken, or has a value of over {MAX_PARTS:,} parts"
+
+_Tokens = Iterator[tuple[str, Any]]  # ijson's events, such as ("map_key", "id")
 
 
 def size_limit(path: Path) -> int:
@@ -58,111 +64,109 @@ def not_utf8(path: Path, line: int | None) -> FileError:
     return FileError(path, "this is not UTF-8 text. Export it again as UTF-8.", line=line)
 
 
-class JsonStream:
-    """The JSON values of a file, one after another. The items of a list come one by one.
-
-    So do those of a top object's ``spread`` list, and the rest of that object follows them.
-    """
-
-    def __init__(self, path: Path, spread: str) -> None:
-        self._path, self._spread = path, spread
-        self._chunks = codecs.iterdecode(chunks_of(path), "utf-8")
-        self._text, self._at = "", 0
-        self._line, self._counted = 1, 0
-
-    def __iter__(self) -> Iterator[tuple[int, object]]:
-        """Yield each value with the line on which it starts."""
-        while first := self._peek():
-            if first == "[":
-                yield from self._items()
-            elif first == "{":
-                yield from self._members()
-            else:
-                raise self._fault()
-
-    def whole_values(self) -> Iterator[tuple[int, object]]:
-        """Yield each top value as it is, which is quicker where they are many and small."""
-        while self._peek():
-            yield self._line_now(), self._value()
-
-    def _items(self) -> Iterator[tuple[int, object]]:
-        for _ in self._within("[", "]"):
-            yield self._line_now(), self._value()
-
-    def _members(self) -> Iterator[tuple[int, object]]:
-        line, rest = self._line_now(), {}
-        for _ in self._within("{", "}"):
-            if self._peek() != '"':
-                raise self._fault()
-            key = self._value()
-            self._expect(":")
-            if self._peek() == "[" and key == self._spread:
-                yield from self._items()
-            else:
-                rest[key] = self._value()
-                if len(rest) > 1000:
-                    raise self._fault("an object has over 1,000 keys")
-        yield line, rest
-
-    def _within(self, opening: str, closing: str) -> Iterator[None]:
-        self._expect(opening)
-        if self._peek() != closing:
-            yield
-            while self._peek() == ",":
-                self._expect(",")
-                self._peek()
-                yield
-        self._expect(closing)
-
-    def _value(self) -> object:
-        while True:
-            try:
-                value, end = _DECODER.raw_decode(self._text, self._at)
-            except RecursionError:
-                raise self._fault("the JSON is nested too deeply") from None
-            except ValueError as error:
-                ahead = getattr(error, "pos", self._at) - self._at
-                if not self._read_more():
-                    self._at += ahead
-                    raise self._fault() from None
-            else:
-                if end + _LOOKAHEAD < len(self._text) or not self._read_more():
-                    self._at = end
-                    return value
-
-    def _expect(self, mark: str) -> None:
-        if self._peek() != mark:
-            raise self._fault()
-        self._at += 1
-
-    def _peek(self) -> str:
-        """Move to the next character that is not a space, and return it."""
-        while True:
-            if space := _SPACE.match(self._text, self._at):
-                self._at = space.end()
-            if self._at < len(self._text) or not self._read_more():
-                return self._text[self._at : self._at + 1]
-
-    def _read_more(self) -> bool:
-        """Double what is held, so that a long value is parsed only a few times."""
-        line, held = self._line_now(), len(self._text) - self._at
-        if held > MAX_PIECE_BYTES:
-            raise self._fault(f"the JSON is broken, or has a value over {held // MEGABYTE} MB")
-        if sum(self._text.count(mark, self._at) for mark in "{[,") > MAX_PARTS:
-            raise self._fault(f"the JSON is broken, or has a value of over {MAX_PARTS:,} parts")
+def json_lines(path: Path) -> Iterator[tuple[int, object]]:
+    """Yield the value on each line of NDJSON, with the line's number."""
+    for line, text in enumerate(lines_of(path), 1):
+        if len(text) > MAX_PARTS and sum(map(text.count, b"{[,")) > MAX_PARTS:
+            raise _bad_json(path, line, _TOO_MANY_PARTS)
+        if not text.strip():
+            continue
         try:
-            more = "".join(next(self._chunks, "") for _ in range(held // MEGABYTE + 1))
-        except UnicodeDecodeError as error:
-            later = self._text.count("\n", self._at) + error.object.count(b"\n", 0, error.start)
-            raise not_utf8(self._path, line + later) from None
-        if more:
-            self._text, self._at, self._counted = self._text[self._at :] + more, 0, 0
-        return bool(more)
+            yield line, json.loads(text.decode())
+        except (ValueError, RecursionError) as error:
+            raise _explained(error, path, line) from None
 
-    def _line_now(self) -> int:
-        self._line += self._text.count("\n", self._counted, self._at)
-        self._counted = self._at
-        return self._line
 
-    def _fault(self, cause: str = "the JSON is cut off or broken") -> FileError:
-        return FileError(self._path, f"{cause}. Export it again.", line=self._line_now())
+def json_values(path: Path, spread: str) -> Iterator[tuple[int, object]]:
+    """Yield the values of a JSON file, each with the line of its ``resourceType``.
+
+    The items of an outermost list come one by one. So do those of an outermost object's
+    ``spread`` list, and the rest of that object follows them.
+    """
+    file = _CountedFile(path)
+    tokens = ijson.basic_parse(file, multiple_values=True)
+
+    def whole(kind: str, value: object) -> object:
+        file.held_bytes = 0
+        return _built(kind, value, islice(tokens, 2 * MAX_PARTS))
+
+    def items() -> Iterator[tuple[int, object]]:
+        while (token := next(tokens))[0] != "end_array":
+            item = whole(*token)
+            yield file.line, item
+
+    def members() -> Iterator[tuple[int, object]]:
+        rest = {}
+        while (key := next(tokens)[1]) is not None:
+            if (token := next(tokens))[0] == "start_array" and key == spread:
+                yield from items()
+            else:
+                rest[key] = whole(*token)
+            if len(rest) > _MAX_KEYS:
+                raise _bad_json(path, file.line, f"an object has over {_MAX_KEYS:,} keys")
+        yield file.line, rest
+
+    try:
+        for kind, value in tokens:
+            if kind not in ("start_array", "start_map"):
+                raise ValueError(value)
+            yield from items() if kind == "start_array" else members()
+    except (ijson.JSONError, ValueError, RecursionError, ArithmeticError) as error:
+        raise _explained(error, path, file.line) from None
+
+
+class _CountedFile:
+    """Hands ijson about one resource at a time, since ijson does not count lines."""
+
+    def __init__(self, path: Path) -> None:
+        self.line = 1
+        self.held_bytes = 0  # read since the current value began
+        self._path = path
+        self._pieces = self._cut()
+
+    def read(self, size: int) -> bytes:
+        return next(self._pieces, b"") if size else b""
+
+    def _cut(self) -> Iterator[bytes]:
+        line = 1
+        for chunk in chunks_of(self._path):
+            for piece in filter(None, _BEFORE_RESOURCE.split(chunk)):
+                self.line, line = line, line + piece.count(b"\n")
+                self.held_bytes += len(piece)
+                if self.held_bytes > MAX_PIECE_BYTES:
+                    raise too_long(self._path, "value", self.line)
+                yield piece
+
+
+def _built(kind: str, value: object, tokens: _Tokens) -> object:
+    """Return the value that starts with this token."""
+    if kind == "start_map":
+        members: dict[object, object] = {}
+        key = None
+        for kind, value in tokens:
+            if kind == "map_key":
+                key = value
+            elif kind == "end_map":
+                return members
+            else:
+                members[key] = _built(kind, value, tokens) if value is None else value
+    elif kind == "start_array":
+        items: list[object] = []
+        for kind, value in tokens:
+            if kind == "end_array":
+                return items
+            items.append(_built(kind, value, tokens))
+    else:
+        return value
+    raise OverflowError  # the tokens allowed for one value have run out
+
+
+def _explained(error: Exception, path: Path, line: int) -> FileError:
+    if isinstance(error, UnicodeDecodeError) or "invalid bytes in UTF8" in str(error):
+        return not_utf8(path, line)
+    causes = {RecursionError: "the JSON is nested too deeply", OverflowError: _TOO_MANY_PARTS}
+    return _bad_json(path, line, causes.get(type(error), "the JSON is cut off or broken"))
+
+
+def _bad_json(path: Path, line: int, cause: str) -> FileError:
+    return FileError(path, f"{cause}. Export it again.", line=line)

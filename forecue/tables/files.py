@@ -2,17 +2,20 @@
 
 import codecs
 import gzip
+import io
 import re
 import unicodedata
 import zlib
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from itertools import chain, islice
 from pathlib import Path
 
 from forecue.errors import FileError
 
 MEGABYTE = 1 << 20
 MAX_TEXT_BYTES = 256 * MEGABYTE
+MAX_LINE_BYTES = 64 * MEGABYTE
 MAX_LINES = 5_000_000
 MAX_CELLS = 30_000_000
 
@@ -96,28 +99,43 @@ def label_key(label: str) -> str:
 
 
 def read_text_lines(path: Path) -> list[str]:
-    """Return the lines of a UTF-8 file, without their ends."""
-    text = _decode(path).replace("\r\n", "\n").replace("\r", "\n")
-    if not text or text.isspace():
-        raise empty(path)
-    if (nul := text.find("\0")) >= 0:
-        raise _not_text(path, "it has a NUL byte", line=text.count("\n", 0, nul) + 1)
-    if text.count("\n") > MAX_LINES:
+    """Return the lines of a UTF-8 file that is small enough to hold, without their ends."""
+    chunks = list(read_chunks(path, MAX_TEXT_BYTES))
+    lines = list(islice(decode_lines(path, chunks), MAX_LINES + 2))
+    if len(lines) > MAX_LINES + 1:
         raise too_large(path, f"{MAX_LINES:,} lines")
-    if text.startswith("```"):  # copied from a web page or a chat, with its code fence
-        text = "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
-    return text.split("\n")
+    if not any(map(str.strip, lines)):
+        raise empty(path)
+    return lines
 
 
-def _decode(path: Path) -> str:
-    content = bytearray()
-    for chunk in read_chunks(path, MAX_TEXT_BYTES):
-        content += chunk
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise _not_text(path, f"it has the byte {error.object[error.start]:#x}", line) from None
+def decode_lines(path: Path, chunks: Iterable[bytes]) -> Iterator[str]:
+    """Return UTF-8 as a stream of lines, without their ends."""
+    lines = chain.from_iterable(_lines_by_chunk(path, chunks))
+    first = next(lines)
+    if first.startswith("```"):  # copied from a web page or a chat, with its code fence
+        return chain([""], (text.removesuffix("```") for text in lines))
+    return chain([first], lines)
+
+
+def _lines_by_chunk(path: Path, chunks: Iterable[bytes]) -> Iterator[list[str]]:
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), True)
+    line, rest = 1, ""
+    for chunk in chain(chunks, [b""]):
+        try:
+            text = decoder.decode(chunk, final=not chunk)
+        except UnicodeDecodeError as error:
+            line += error.object.count(b"\n", 0, error.start)
+            raise _not_text(path, f"it has the byte {error.object[error.start]:#x}", line) from None
+        if (nul := text.find("\0")) >= 0:
+            raise _not_text(path, "it has a NUL byte", line + text.count("\n", 0, nul))
+        lines = text.split("\n")
+        lines[0] = rest + lines[0]
+        if len(rest := lines.pop()) > MAX_LINE_BYTES:
+            raise too_large(path, f"{MAX_LINE_BYTES // MEGABYTE} MB for one line")
+        line += len(lines)
+        yield lines
+    yield [rest]
 
 
 def _not_text(path: Path, sign: str, line: int) -> FileError:

@@ -2,19 +2,20 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, repeat, zip_longest
 from pathlib import Path
 
 from forecue.errors import FileError
 from forecue.tables.files import (
     MAX_CELLS,
+    decode_lines,
     empty,
     is_text,
     listing,
     quote,
+    read_chunks,
     read_text_lines,
     suffix_of,
     tidy,
@@ -33,11 +34,17 @@ HEADER_WITHIN_ROWS = 200
 FORMULA = re.compile(r"['\s]*[=+\-@]")
 
 _SEPARATORS = "\t;,|"  # the comma comes late because it also occurs in speech and in numbers
+_SAMPLED_LINES = 2000  # to find the separator and the header in
 _FOOTER_ROWS = 5
+_BATCH_ROWS = 100
 _QUOTED = re.compile(r'"[^"]*+(?:""[^"]*+)*+"')
 
 Row = tuple[int, list[str]]  # the line on which the row starts, and its cells
 HeaderScore = Callable[[list[str]], int]  # 0 for a row that cannot be the header
+
+
+class NoHeaderError(FileError):
+    """A table that can be read, and is about something else."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,22 +106,45 @@ def cell_text(cell: str) -> str:
     return tidy(cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell)
 
 
-def read_table(path: Path, score: HeaderScore, wanted: str, sheet: str | None = None) -> Table:
-    """Open the table whose header scores best. ``wanted`` says what to do if there is none."""
+def read_table(
+    path: Path,
+    score: HeaderScore,
+    wanted: str,
+    sheet: str | None = None,
+    *,
+    stream_limit: int | None = None,
+) -> Table:
+    """Open the table whose header scores best. ``wanted`` says what to do if there is none.
+
+    A caller that keeps no rows gives ``stream_limit``, in bytes. Text of that size is then read
+    in flat memory, and the limits on lines and cells do not apply.
+    """
     # Many systems export plain text under the ending .xls, so that Excel opens it.
     if suffix_of(path) in WORKBOOK_SUFFIXES and not (suffix_of(path) == ".xls" and is_text(path)):
-        tables, first = _sheets(path, score, sheet)
+        table, first = _sheets(path, score, sheet)
+    elif stream_limit:
+        table, first = _delimited(path, decode_lines(path, read_chunks(path, stream_limit)), score)
     else:
-        tables, first = _delimited(path, score)
-    if tables:
-        return tables[0]
+        lines = read_text_lines(path)
+        table, first = _delimited(path, iter(lines), score)
+        if table:
+            _check_cells(table, lines)
+    if table:
+        return table
     if first is None:
         raise empty(path)
     line, cells = first
-    raise FileError(path, f"the first row holds {listing(cells)}, but {wanted}", line=line)
+    raise NoHeaderError(path, f"the first row holds {listing(cells)}, but {wanted}", line=line)
 
 
-def _sheets(path: Path, score: HeaderScore, only: str | None) -> tuple[list[Table], Row | None]:
+def _check_cells(table: Table, lines: list[str]) -> None:
+    width = max([len(table.header), *(len(row) for _, row in table.above)])
+    written = sum(map(str.count, lines, repeat(table.separator))) + len(lines)
+    if max(width * len(lines), written) > MAX_CELLS:
+        raise too_large(table.path, f"{MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells")
+
+
+def _sheets(path: Path, score: HeaderScore, only: str | None) -> tuple[Table | None, Row | None]:
     from forecue.tables.workbooks import read_sheets
 
     found: dict[str, tuple[int, Table]] = {}
@@ -131,33 +161,35 @@ def _sheets(path: Path, score: HeaderScore, only: str | None) -> tuple[list[Tabl
         found = {name: match for name, match in found.items() if match[0] > 1}
     if len(found) > 1:
         raise FileError(path, f"the sheets {listing(found)} each hold a table. Pick one: --sheet.")
-    return [table for _, table in found.values()], first
+    return next((table for _, table in found.values()), None), first
 
 
-def _delimited(path: Path, score: HeaderScore) -> tuple[list[Table], Row | None]:
-    lines = read_text_lines(path)
-    found: list[tuple[tuple[int, bool, int], Table]] = []
+def _delimited(
+    path: Path, lines: Iterator[str], score: HeaderScore
+) -> tuple[Table | None, Row | None]:
+    sample = list(islice(lines, _SAMPLED_LINES))
+    found: list[tuple[tuple[int, bool, int], str, list[Row], int]] = []
     firsts: list[Row] = []
     faults: list[FileError] = []
     for separator in _SEPARATORS:
         top: list[Row] = []
         try:
-            top.extend(islice(_split(path, lines, separator), HEADER_WITHIN_ROWS))
+            top.extend(islice(_split(path, sample, separator), HEADER_WITHIN_ROWS))
         except FileError as fault:  # under the right separator it comes again, in its turn
             faults.append(fault)
         firsts += top[:1]
         points, at = _best_row(top, score)
         if points:
-            if len(lines) * max(len(row) for _, row in top[: at + 1]) > MAX_CELLS:
-                raise too_large(path, f"{MAX_CELLS:,} cells")
             width = len(top[at][1])
             fit = points, width > 1, sum(len(row) == width for _, row in top[at:])
-            rest = islice(_split(path, lines, separator), len(top), None)
-            found.append((fit, _table(path, separator, top, at, rest)))
+            found.append((fit, separator, top, at))
     if faults and not firsts:
         raise faults[0]
-    found.sort(key=lambda match: match[0], reverse=True)
-    return [table for _, table in found], max(firsts, key=lambda row: len(row[1]), default=None)
+    if not found:
+        return None, max(firsts, key=lambda row: len(row[1]), default=None)
+    _, separator, top, at = max(found, key=lambda match: match[0])
+    rest = islice(_split(path, chain(sample, lines), separator), len(top), None)
+    return _table(path, separator, top, at, rest), None
 
 
 def _best_row(top: Sequence[Row], score: HeaderScore) -> tuple[int, int]:
@@ -185,17 +217,15 @@ def _with_units(header: list[str], second: list[str], third: list[str]) -> list[
     return [f"{name} ({unit})" if unit and not heading(name).unit else name for name, unit in pairs]
 
 
-def _split(path: Path, lines: list[str], separator: str) -> Iterator[Row]:
+def _split(path: Path, lines: Iterable[str], separator: str) -> Iterator[Row]:
     def checked() -> Iterator[str]:
-        cells = 0
         for text in lines:
-            cells += (separators := text.count(separator)) + 1
-            if separators >= MAX_COLUMNS or cells > MAX_CELLS:
-                raise too_large(path, f"{MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells")
+            if len(text) >= MAX_COLUMNS and text.count(separator) >= MAX_COLUMNS:
+                raise too_large(path, f"{MAX_COLUMNS:,} columns")
             yield text.rstrip(" ") + "\n"
 
     reader = csv.reader(
-        with_literal_quotes(checked(), separator),
+        _with_literal_quotes(checked()) if separator == "\t" else checked(),
         delimiter=separator,
         skipinitialspace=True,
         strict=True,
@@ -203,7 +233,7 @@ def _split(path: Path, lines: list[str], separator: str) -> Iterator[Row]:
     line = 1
     try:
         for row in reader:
-            if any(row := [cell.strip() for cell in row]):
+            if any(row := list(map(str.strip, row))):
                 yield line, row
             line = reader.line_num + 1
     except csv.Error:
@@ -215,36 +245,34 @@ def _split(path: Path, lines: list[str], separator: str) -> Iterator[Row]:
         raise FileError(path, cause, line=line) from None
 
 
-def with_literal_quotes(lines: Iterator[str], separator: str) -> Iterator[str]:
+def _with_literal_quotes(lines: Iterator[str]) -> Iterator[str]:
     """Much tab-separated text quotes nothing, as in OMOP, so a cell may start with a quote.
 
-    A line with as many tabs as the first is a whole row, and such a quote in it is only text.
+    A line with as many tabs as the header is a whole row, and such a quote in it is only text.
     """
 
     def literal(cell: str) -> str:
         stray = cell.startswith('"') and not _QUOTED.fullmatch(cell)
         return '"{}"'.format(cell.replace('"', '""')) if stray else cell
 
-    def mended() -> Iterator[str]:
-        tabs = None
-        for text in lines:
-            tabs = text.count("\t") if tabs is None else tabs
-            if '"' in text and text.count("\t") == tabs:
-                *cells, last = text.split("\t")  # the last may run on to the next line
-                text = "\t".join([*map(literal, cells), last])
-            yield text
-
-    return mended() if separator == "\t" else lines
+    tabs = 0
+    for text in lines:
+        tabs = tabs or text.count("\t")
+        if '"' in text and text.count("\t") == tabs:
+            *cells, last = text.split("\t")  # the last may run on to the next line
+            text = "\t".join([*map(literal, cells), last])
+        yield text
 
 
 def _without_totals(rows: Iterator[Row]) -> Iterator[Row]:
-    footer = deque(islice(rows, _FOOTER_ROWS))
-    for row in rows:
-        yield footer.popleft()
-        footer.append(row)
-    while footer and _is_total(footer[-1][1]):
-        footer.pop()
-    yield from footer
+    held: list[Row] = []
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        held += batch
+        yield from held[:-_FOOTER_ROWS]
+        del held[:-_FOOTER_ROWS]
+    while held and _is_total(held[-1][1]):
+        held.pop()
+    yield from held
 
 
 def _is_total(row: list[str]) -> bool:

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 
-from forecue.ehr import read_records, sheets
+from forecue.ehr import read_records
 from forecue.errors import ForecueError
 from forecue.records.allergies import allergy_names
 from forecue.records.events import HealthEvent, Merge, Person, Retraction
@@ -107,11 +107,7 @@ def test_collecting_keeps_each_event_once_and_refuses_two_people_under_one_id(re
         records({"a.csv": text + "p,2,I10,m\n"}).collected()
 
 
-@pytest.mark.parametrize("held", [0, sheets.MAX_HELD_BYTES])
-def test_omop_joins_ids_that_pandas_saved_and_reads_a_vocabulary_that_quotes_nothing(
-    read, monkeypatch, held
-):
-    monkeypatch.setattr(sheets, "MAX_HELD_BYTES", held)
+def test_omop_joins_ids_that_pandas_saved_and_reads_a_vocabulary_that_quotes_nothing(read):
     files = {
         "a.csv": "person_id,condition_concept_id,condition_start_date,visit_occurrence_id\n"
         "1,3.0,2020-01-01,5.0\n",

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 
-from forecue.ehr import read_records, sheets, streaming
+from forecue.ehr import read_records, streaming
 from forecue.errors import ForecueError
 from forecue.records.events import HealthEvent, Merge, Person, Retraction
 from tests import needs
@@ -37,7 +37,6 @@ def message(day, trigger, *segments, patient="7"):
     return "\r".join([header, f"PID|1||123^^^^SS~{patient}^^^H^MR||Doe^J", *segments, ""])
 
 
-@pytest.mark.parametrize("held", [0, sheets.MAX_HELD_BYTES])
 @pytest.mark.parametrize(
     "text",
     [
@@ -48,8 +47,7 @@ def message(day, trigger, *segments, patient="7"):
         "mrn,admit_date,discharge_date,diagnosis\np,2020-03-01,2020-03-13,428.0\n",
     ],
 )
-def test_a_table_reads_alike_however_it_is_saved(read, monkeypatch, text, held):
-    monkeypatch.setattr(sheets, "MAX_HELD_BYTES", held)
+def test_a_table_reads_alike_however_it_is_saved(read, text):
     assert events(read({"a.csv": text})) == [("p", "ICD9:428.0", "2020-03-13")]
 
 
