@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from aiokafka import TopicPartition
+from aiokafka.coordinator.assignors.range import RangePartitionAssignor
 from aiokafka.errors import KafkaError
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
@@ -36,6 +37,9 @@ class _Thread(driver.AIOKafkaConsumerThread):
         consumer = super()._create_worker_consumer(transport)
         consumer._fetch_max_wait_ms = FETCH_WAIT_MS
         consumer._isolation_level = "read_committed"  # what a sender aborted never happened
+        # Faust's own leaves the fifth of five workers idle. This one also keeps partition n of
+        # both input topics together.
+        consumer._partition_assignment_strategy = [RangePartitionAssignor]
         self.fetched = {}
         return consumer
 

@@ -12,7 +12,7 @@ from forecue.agents.deliveries import Delivery
 
 MAX_GROUP = 500
 MAX_GROUP_BYTES = 16 << 20
-FRESH_S = 2  # a lane whose messages are older than this, with more to come, is catching up
+FRESH_S = 2  # a partition whose messages are older than this, with more to come, is catching up
 
 
 class Inbox:
@@ -75,8 +75,8 @@ class Inbox:
         handled = self._handled.get(tp, max(0, progress.fetched - 1))
         return (progress.unfetched or 0) + max(0, progress.fetched - handled)
 
-    def lanes(self, progress: Mapping[TP, Progress], within_s: float = FRESH_S) -> set[int]:
-        """Return the lanes with no backlog, or that are at most ``within_s`` behind."""
+    def caught_up(self, progress: Mapping[TP, Progress], within_s: float = FRESH_S) -> set[int]:
+        """Return the partitions with no backlog, or that are at most ``within_s`` behind."""
         now_s = time.time()
         behind = {
             tp.partition

@@ -46,7 +46,7 @@ Parcel = tuple[Delivery, Received]
 class Outcome:
     """What one commit came to."""
 
-    outputs: list[tuple[int, Output]] = field(default_factory=list)  # each with its lane
+    outputs: list[tuple[int, Output]] = field(default_factory=list)  # each with its partition
     rejected: Rejections = field(default_factory=list)
     waiting: dict[str, list[Parcel]] = field(default_factory=dict)
     inputs: int = 0
@@ -54,8 +54,11 @@ class Outcome:
     abandoned: list[str] = field(default_factory=list)
 
     def write(self, connection: sa.Connection) -> None:
-        letters = (OutboxMessage(lane, o.session, o.model_dump_json()) for lane, o in self.outputs)
-        outbox.add(connection, letters)
+        messages = (
+            OutboxMessage(partition, o.session, o.model_dump_json())
+            for partition, o in self.outputs
+        )
+        outbox.add(connection, messages)
         live_rooms.add(connection, self.rooms)
         ended = [o.session for _, o in self.outputs if isinstance(o.event, SessionEnded)]
         live_rooms.remove(connection, ended)
@@ -102,9 +105,9 @@ class Intake:
         self._unknown_s = {id_: s for id_, s in self._unknown_s.items() if id_ in self._waiting}
         return outcome
 
-    def tick(self, lanes: Collection[int], now: datetime) -> Outcome:
-        """Move the clock of the lanes' live rooms. Only a tick that changes advice is logged."""
-        found = live_rooms.in_lanes(self._database, lanes)
+    def tick(self, partitions: Collection[int], now: datetime) -> Outcome:
+        """Move the clock of live rooms. Only a tick that changes advice is logged."""
+        found = live_rooms.in_partitions(self._database, partitions)
         rooms = {id_: r for id_, r in found.items() if r.ticked and id_ not in self._waiting}
         draft, outcome = self._engine.draft(rooms), Outcome()
         for id_, room in rooms.items():
@@ -112,14 +115,14 @@ class Intake:
                 session = draft.session(id_)
                 tick = _tick_of(session, now)
                 if tick and session.state and decide(session.state, tick):
-                    _submit(draft, outcome, Submission(id_, tick), room.lane, now)
+                    _submit(draft, outcome, Submission(id_, tick), room.partition, now)
                 elif not tick and not room.charted:
                     outcome.abandoned.append(id_)
         return self._commit_round(draft, outcome)
 
-    def follow_records(self, lanes: Collection[int], now: datetime) -> Outcome:
-        """Log the new allergies and scores of the patients in the lanes' rooms."""
-        rooms = live_rooms.in_lanes(self._database, lanes, only_charted=True)
+    def follow_records(self, partitions: Collection[int], now: datetime) -> Outcome:
+        """Log the new allergies and scores of the patients in the partitions' rooms."""
+        rooms = live_rooms.in_partitions(self._database, partitions, only_charted=True)
         draft, outcome, sessions = self._engine.draft(rooms), Outcome(), []
         for id_ in rooms:
             with _or_abandoned(id_, outcome):
@@ -135,7 +138,7 @@ class Intake:
         for id_, news in self._engine.charts.news(sessions, clocks).items():
             with _or_abandoned(id_, outcome):
                 for event in news:
-                    _submit(draft, outcome, Submission(id_, event), rooms[id_].lane, now)
+                    _submit(draft, outcome, Submission(id_, event), rooms[id_].partition, now)
         return self._commit_round(draft, outcome)
 
     def _take(self, draft: Draft, outcome: Outcome, parcel: Parcel) -> None:
@@ -234,9 +237,9 @@ def _tick_of(session: Session, now: datetime) -> ClockTicked | None:
     return ClockTicked(time_s=time_s)
 
 
-def _submit(draft: Draft, outcome: Outcome, each: Submission, lane: int, at: datetime) -> None:
+def _submit(draft: Draft, outcome: Outcome, each: Submission, partition: int, at: datetime) -> None:
     records = draft.add(each)
-    outcome.outputs += ((lane, o) for o in announce(draft.session(each.session), records, at))
+    outcome.outputs += ((partition, o) for o in announce(draft.session(each.session), records, at))
 
 
 def _elapsed_s(session: Session, at: datetime, less_s: float = 0) -> float:

@@ -37,18 +37,18 @@ class Worker(Reader):
         super().__init__(app, cluster, metrics, "transcripts", "actions")
         self._database = engine.log.database
         self._intake = Intake(engine, records_due)
-        self._unpublished: set[int] = set()  # the lanes that may have something in the outbox
+        self._unpublished: set[int] = set()  # the partitions that may have something in the outbox
         self._ticked_s = self._followed_s = 0.0
         metrics.lag.set_function(self.backlog)
         metrics.partitions.set_function(lambda: len(self._consumer.progress()))
 
     @property
-    def _lanes(self) -> set[int]:
+    def _partitions(self) -> set[int]:
         return {tp.partition for tp in self._consumer.progress()}
 
     async def _begin_again(self) -> None:
         await self._in_thread(self._intake.reset)
-        self._unpublished = self._lanes
+        self._unpublished = self._partitions
         await self._follow_records()  # so that the backlog's advice heeds the present allergies
 
     async def _deal_with(self, inbox: Inbox, group: Sequence[Delivery]) -> bool:
@@ -65,55 +65,57 @@ class Worker(Reader):
         if time.monotonic() - self._ticked_s >= TICK_S:
             self._ticked_s = time.monotonic()
             ticked = await self._in_thread(partial(self._tick, inbox))
-            self._unpublished |= {lane for lane, _ in ticked.outputs}
+            self._unpublished |= {partition for partition, _ in ticked.outputs}
         # 4. Bring rooms up to date with their patients' records.
         if time.monotonic() - self._followed_s >= FOLLOW_S:
             await self._follow_records()
-        # 5. Publish the outbox. A lane that is catching up waits, until what is stale is known.
-        lanes = self._unpublished & inbox.lanes(self._consumer.progress())
-        return bool(lanes) and await self._publish(inbox, lanes)
+        # 5. Publish the outbox. A partition that is catching up waits until what is stale is known.
+        partitions = self._unpublished & inbox.caught_up(self._consumer.progress())
+        return bool(partitions) and await self._publish(inbox, partitions)
 
     def _tick(self, inbox: Inbox) -> Outcome:
         now = datetime.now(UTC)
-        return self._intake.tick(inbox.lanes(self._consumer.progress(), within_s=TICK_S / 2), now)
+        return self._intake.tick(
+            inbox.caught_up(self._consumer.progress(), within_s=TICK_S / 2), now
+        )
 
     async def _follow_records(self) -> None:
         self._followed_s = time.monotonic()
-        follow = partial(self._intake.follow_records, self._lanes, datetime.now(UTC))
-        self._unpublished |= {lane for lane, _ in (await self._in_thread(follow)).outputs}
+        follow = partial(self._intake.follow_records, self._partitions, datetime.now(UTC))
+        self._unpublished |= {partition for partition, _ in (await self._in_thread(follow)).outputs}
 
-    async def _publish(self, inbox: Inbox, lanes: set[int]) -> bool:
+    async def _publish(self, inbox: Inbox, partitions: set[int]) -> bool:
         began_s = time.monotonic()
-        pending = partial(outbox.pending, self._database, lanes, OUTBOX_SESSIONS)
-        letters = await self._in_thread(pending)
-        outputs = [Output.model_validate_json(letter.body) for letter in letters.values()]
+        pending = partial(outbox.pending, self._database, partitions, OUTBOX_SESSIONS)
+        messages = await self._in_thread(pending)
+        outputs = [Output.model_validate_json(message.body) for message in messages.values()]
 
         async def send() -> bool:  # marks them anew at each try, since advice ages in an outage
             held_up = time.monotonic() - began_s >= FRESH_S
-            if held_up and not lanes <= inbox.lanes(self._consumer.progress()):
+            if held_up and not partitions <= inbox.caught_up(self._consumer.progress()):
                 return False  # what has come in the meantime may close this advice
             marked = mark_stale(outputs, datetime.now(UTC))
             await self._send([(o.topic, o.session.encode(), o.model_dump_json()) for o in marked])
             return True
 
-        if letters:
+        if messages:
             if not await self._persist(send):
                 return True
             now = datetime.now(UTC)
             self._metrics.outputs.inc(len(outputs))
             for output in outputs:
                 self._metrics.latency.observe((now - output.at).total_seconds())
-            await self._in_thread(partial(outbox.remove, self._database, letters.keys()))
+            await self._in_thread(partial(outbox.remove, self._database, messages.keys()))
         if len({output.session for output in outputs}) == OUTBOX_SESSIONS:
             return True
-        self._unpublished -= lanes
+        self._unpublished -= partitions
         return False
 
     async def _on_assigned(self, *_: object, **__: object) -> None:
         await super()._on_assigned()
-        log.info("Serving partitions: %s.", ", ".join(map(str, sorted(self._lanes))) or "none")
+        log.info("Serving partitions: %s.", ", ".join(map(str, sorted(self._partitions))) or "none")
 
     def _note(self, outcome: Outcome) -> None:
-        self._unpublished |= {lane for lane, _ in outcome.outputs}
+        self._unpublished |= {partition for partition, _ in outcome.outputs}
         self._metrics.inputs.inc(outcome.inputs)
         self._metrics.waiting.set(len(outcome.waiting))

@@ -10,13 +10,15 @@ from forecue.store.tables import live_rooms
 
 
 class Room(NamedTuple):
-    lane: int
+    partition: int
     ticked: bool = True  # the worker moves its clock through silence
     charted: bool = False  # the worker follows its patient's record
 
 
 def add(connection: sa.Connection, rooms: Mapping[str, Room]) -> None:
-    rows = [{"session": session, **room._asdict()} for session, room in rooms.items()]
+    rows = [
+        dict(zip(live_rooms.c.keys(), (id_, *room), strict=True)) for id_, room in rooms.items()
+    ]
     insert(connection, live_rooms, rows, on_conflict="DO NOTHING")
 
 
@@ -26,11 +28,11 @@ def remove(connection: sa.Connection, sessions: Collection[str]) -> None:
         connection.execute(live_rooms.delete().where(named))
 
 
-def in_lanes(
-    database: Database, lanes: Collection[int], *, only_charted: bool = False
+def in_partitions(
+    database: Database, partitions: Collection[int], *, only_charted: bool = False
 ) -> dict[str, Room]:
-    """Return the rooms that are in one of these lanes."""
+    """Return the rooms that are in one of these partitions."""
     with database.reading() as connection:
-        query = live_rooms.select().where(among(connection, live_rooms.c.lane, lanes))
+        query = live_rooms.select().where(among(connection, live_rooms.c.lane, partitions))
         query = query.where(live_rooms.c.charted) if only_charted else query
         return {session: Room(*room) for session, *room in connection.execute(query)}

@@ -108,14 +108,14 @@ class Drill:
     def check(self):
         """Wait for a running worker to finish, and fail if anything was lost or doubled."""
         self.finish_sessions()
-        lanes = range(self.cluster.ensure_topics())
+        partitions = range(self.cluster.ensure_topics())
         lengths = {id_: len(recording.embedded()) for id_, recording in self.sessions.items()}
         with EventLog(self._url) as log:
             until(
                 lambda: all(h.length >= lengths[id_] for id_, h in log.heads(lengths).items()),
                 "every session's last event",
             )
-            until(lambda: not outbox.pending(log.database, lanes, 1), "an empty outbox")
+            until(lambda: not outbox.pending(log.database, partitions, 1), "an empty outbox")
             published = self._published()
             for id_, recording in self.sessions.items():
                 events = log.read(id_, check=True).events

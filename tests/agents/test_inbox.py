@@ -28,14 +28,14 @@ def test_no_offset_is_acknowledged_past_a_message_that_waits():
     assert inbox.unacknowledged() == {SPEECH: 7}
 
 
-def test_a_lane_is_held_while_it_is_behind_and_its_messages_are_old():
+def test_a_partition_is_held_while_it_is_behind_and_its_messages_are_old():
     inbox = Inbox(1)
-    assert inbox.lanes(progress(0, None)) == inbox.lanes(progress(3, 0)) == set()
+    assert inbox.caught_up(progress(0, None)) == inbox.caught_up(progress(3, 0)) == set()
     inbox.settle([delivery(2, age_s=60)], [])
-    assert inbox.lanes(progress(3, 9)) == inbox.lanes(progress(4, 0)) == set()
-    assert inbox.lanes(progress(3, 0)) == {0}
+    assert inbox.caught_up(progress(3, 9)) == inbox.caught_up(progress(4, 0)) == set()
+    assert inbox.caught_up(progress(3, 0)) == {0}
     inbox.settle([delivery(3)], [])
-    assert inbox.lanes(progress(4, 9)) == {0}
+    assert inbox.caught_up(progress(4, 9)) == {0}
 
 
 def test_a_full_inbox_holds_the_agent_until_it_is_closed_and_then_takes_nothing():

@@ -66,8 +66,10 @@ def test_outputs_are_numbered_from_the_start_to_the_end_across_restarts(log):
     ]
     assert [output.number for output in outputs] == list(range(len(outputs)))
     assert (outputs[0].event.type, outputs[-1].event.type) == ("session_opened", "session_ended")
-    letters = outbox.pending(log.database, [3], 1).values()
-    assert [letter.body for letter in letters] == [output.model_dump_json() for output in outputs]
+    messages = outbox.pending(log.database, [3], 1).values()
+    assert [message.body for message in messages] == [
+        output.model_dump_json() for output in outputs
+    ]
 
 
 def test_the_end_is_announced_after_the_timers_that_it_fires(intake):
@@ -113,7 +115,7 @@ def test_a_damaged_session_is_rejected_and_does_not_stall_the_others(intake, log
     restarted = Intake(Engine(log, models()))
     assert codes(restarted.accept(delivered("a", ARREST[0]) + delivered("b", START))) == ["failed"]
     restarted.tick([3], at(5))
-    assert live_rooms.in_lanes(log.database, [3]) == {"b": Room(3)}
+    assert live_rooms.in_partitions(log.database, [3]) == {"b": Room(3)}
 
 
 def test_reusing_a_session_s_id_is_rejected_but_a_start_delivered_twice_is_not(intake):
@@ -164,9 +166,9 @@ def test_the_next_worker_fires_a_silent_live_room_s_timers_at_their_own_times(in
 
 def test_ended_and_abandoned_rooms_are_no_longer_ticked(intake, log):
     intake.accept(delivered("a", START, *ARREST) + delivered("b", START, {"type": "end"}))
-    assert live_rooms.in_lanes(log.database, [3]) == {"a": Room(3)}
+    assert live_rooms.in_partitions(log.database, [3]) == {"a": Room(3)}
     assert intake.tick([3], at(ABANDONED_S + 60)).outputs == []
-    assert live_rooms.in_lanes(log.database, [3]) == {}
+    assert live_rooms.in_partitions(log.database, [3]) == {}
 
 
 @pytest.fixture
@@ -197,7 +199,7 @@ def test_the_end_waits_for_the_first_score_wherever_it_comes(charted, log, relea
     released.set()
     last = until(lambda: types(charted.accept([])))
     assert ("risk_scored" in last, last[-1]) == (True, "session_ended")
-    assert live_rooms.in_lanes(log.database, [3]) == {}
+    assert live_rooms.in_partitions(log.database, [3]) == {}
 
 
 def test_the_next_worker_withdraws_advice_in_a_silent_room_for_a_new_allergy(charted, log):

@@ -116,11 +116,11 @@ from forecue.cli.app import app
 from forecue.store import database, outbox
 read, down = outbox.pending, pathlib.Path("down")
 def pending(*arguments):
-    letters = read(*arguments)
-    if letters and (down.exists() or not pathlib.Path("failed").exists()):
+    messages = read(*arguments)
+    if messages and (down.exists() or not pathlib.Path("failed").exists()):
         down.touch(), pathlib.Path("failed").touch()
         raise database.DatabaseError("Down.")
-    return letters
+    return messages
 outbox.pending = pending
 app(["worker"])
 """
@@ -267,7 +267,12 @@ def test_a_killed_worker_s_rooms_are_advised_again_within_ten_seconds(
 ):
     monkeypatch.setenv("FORECUE_DATABASE", shared_postgres().new_database())
     doomed, survivor, rooms = start_worker(), start_worker(), {f"room-{n}" for n in range(8)}
-    until(lambda: sorted([*doomed.lanes, *survivor.lanes]) == [0, 1] and len(doomed.lanes) == 1)
+    until(
+        lambda: (
+            sorted([*doomed.partitions, *survivor.partitions]) == [0, 1]
+            and len(doomed.partitions) == 1
+        )
+    )
 
     def all_answer(messages, answer):
         for room in rooms:
@@ -286,6 +291,16 @@ def test_a_killed_worker_s_rooms_are_advised_again_within_ten_seconds(
         doomed.kill()
         all_answer(VF, advises)
         assert time.monotonic() - began_s < 10
+
+
+def test_five_workers_share_twelve_partitions_evenly(cluster, start_worker, monkeypatch):
+    monkeypatch.setenv("FORECUE_KAFKA_PARTITIONS", "12")
+    monkeypatch.setenv("FORECUE_DATABASE", shared_postgres().new_database())
+    workers = [start_worker() for _ in range(4)]
+    until(lambda: [len(each.partitions) for each in workers] == [3] * 4)
+    workers.append(start_worker())
+    until(lambda: sorted(len(each.partitions) for each in workers) == [2, 2, 2, 3, 3])
+    assert sorted(n for each in workers for n in each.partitions) == list(range(12))
 
 
 def test_health_fails_in_a_database_outage_and_nothing_sent_in_it_is_lost(

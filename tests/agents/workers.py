@@ -81,15 +81,15 @@ class WorkerProcess:
         return self._output.read_text()
 
     @property
-    def lanes(self):
+    def partitions(self):
         """The partitions that it last said it serves."""
         assert self.process.poll() is None, self.output
         _, said, rest = self.output.rpartition("Serving partitions: ")
         listed = rest.partition(".")[0].split(", ") if said else []
-        return {int(lane) for lane in listed if lane.isdigit()}
+        return {int(partition) for partition in listed if partition.isdigit()}
 
     def serving(self):
-        until(lambda: self.lanes, "the worker's partitions")
+        until(lambda: self.partitions, "the worker's partitions")
         return self
 
     def stop(self):

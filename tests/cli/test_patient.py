@@ -108,7 +108,7 @@ def test_a_published_file_and_its_replay_equal_an_import_and_an_embedded_replay(
 
 def test_a_new_event_reaches_each_open_session_whichever_worker_has_it(cluster, start_worker, log):
     workers = start_worker(), start_worker()
-    until(lambda: sorted(len(each.lanes) for each in workers) == [1, 1])
+    until(lambda: sorted(len(each.partitions) for each in workers) == [1, 1])
     modes = {"a": "coach", "d": "exam"}  # on different partitions
     events = [DIABETES._replace(code="ICD10:I42.0"), ALLERGY]
     with (

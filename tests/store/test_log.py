@@ -70,7 +70,7 @@ def test_a_conflict_in_one_session_leaves_every_session_unwritten(log):
     assert (log.read("a").events, log.read("b").events, log.sessions()) == ([], [said()], [])
 
 
-def test_events_and_their_letters_commit_together_or_not_at_all(log, url):
+def test_events_and_their_messages_commit_together_or_not_at_all(log, url):
     def fail(connection):
         outbox.add(connection, [OutboxMessage(0, "a", "{}")])
         raise RuntimeError
@@ -190,20 +190,22 @@ def test_a_session_is_found_by_its_whole_id_or_its_only_prefix(log):
             log.find(absent)
 
 
-def test_the_outbox_gives_whole_sessions_of_the_lanes_asked_for_in_order(log):
-    letters = [
-        OutboxMessage(lane, id_, f"{n} é") for n in range(3) for lane, id_ in enumerate("abc")
+def test_the_outbox_gives_whole_sessions_of_the_partitions_asked_for_in_order(log):
+    messages = [
+        OutboxMessage(partition, id_, f"{n} é")
+        for n in range(3)
+        for partition, id_ in enumerate("abc")
     ]
-    write(log, "a", said(), also=lambda connection: outbox.add(connection, letters))
+    write(log, "a", said(), also=lambda connection: outbox.add(connection, messages))
     taken = []
     while page := outbox.pending(log.database, {0, 1}, max_sessions=1):
         taken.append(list(page.values()))
         outbox.remove(log.database, page.keys())
-    assert sorted(taken) == [letters[0::3], letters[1::3]]
-    assert list(outbox.pending(log.database, {0, 1, 2}, 10).values()) == letters[2::3]
+    assert sorted(taken) == [messages[0::3], messages[1::3]]
+    assert list(outbox.pending(log.database, {0, 1, 2}, 10).values()) == messages[2::3]
 
 
-def test_removing_letters_twice_spares_those_added_in_between(log):
+def test_removing_messages_twice_spares_those_added_in_between(log):
     def post(body):
         write(log, "a", said(), also=lambda c: outbox.add(c, [OutboxMessage(0, "a", body)]))
         return outbox.pending(log.database, [0], 1)
@@ -215,12 +217,12 @@ def test_removing_letters_twice_spares_those_added_in_between(log):
     assert outbox.pending(log.database, [0], 1) == second != {}
 
 
-def test_live_rooms_are_found_by_lane_until_removed(log):
+def test_live_rooms_are_found_by_partition_until_removed(log):
     with log.database.writing() as connection:
         live_rooms.add(connection, {"a": Room(0), "b": Room(1, charted=True), "c": Room(1)})
         live_rooms.remove(connection, ["c"])
-    assert live_rooms.in_lanes(log.database, {1, 2}) == {"b": Room(1, charted=True)}
-    assert live_rooms.in_lanes(log.database, set()) == {}
+    assert live_rooms.in_partitions(log.database, {1, 2}) == {"b": Room(1, charted=True)}
+    assert live_rooms.in_partitions(log.database, set()) == {}
 
 
 @pytest.mark.parametrize("check", [False, True])
