@@ -169,8 +169,6 @@ class CohortSource:
         options = RecordOptions(None, self.code_system, self.date_order, sheet=self.sheet)
         records = read_records(path, options)
         people, events = records.collected()
-        if self._indexed:  # east of Greenwich, the index day's morning is the day before in UTC
-            events = records.at_local_time(events)
         return people, events, [*records.skip_notes, *records.notes]
 
     def _imported(self) -> _Read:

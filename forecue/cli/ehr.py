@@ -1,6 +1,7 @@
 """``forecue ehr``: patients' health records."""
 
 from collections import Counter
+from datetime import UTC
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +15,7 @@ from forecue.errors import ForecueError
 
 if TYPE_CHECKING:
     from forecue.ehr import Records
+    from forecue.records.events import Person
     from forecue.store.patient_changes import Added
 
 ERASED = "its patient was erased; `forecue ehr readmit PATIENT` allows it again"
@@ -30,9 +32,7 @@ app.add_typer(privacy.ehr)
 def import_records(
     path: Annotated[Path, typer.Argument(help="A file, or a folder of them.")],
     files: RecordFileOptions,
-    same_patients: Annotated[
-        bool, typer.Option("--same-patients", help="An id that is stored is the same person.")
-    ] = False,
+    same_patients: ehr_publish.SamePatientsFlag = False,
     database: DatabaseOption = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -104,7 +104,7 @@ def list_patients(
     with open_log(database) as log:
         found = patients.listing(log.database, prefix, limit)
         total = patients.count(log.database, prefix)
-    rows = [who._asdict() | {"events": n, "latest": day or None} for who, n, day in found]
+    rows = [_about(who) | {"events": n, "latest": day or None} for who, n, day in found]
     if as_json:
         print_json({"total": total, "patients": rows})
     elif not rows:
@@ -118,7 +118,7 @@ def list_patients(
 @app.command()
 def show(patient: str, database: DatabaseOption = None, as_json: JsonFlag = False) -> None:
     """Print a patient's allergies and events."""
-    from forecue.records.allergies import allergy_names
+    from forecue.records.allergies import allergies_in
     from forecue.records.codes import describe
     from forecue.store import patients
 
@@ -127,27 +127,38 @@ def show(patient: str, database: DatabaseOption = None, as_json: JsonFlag = Fals
         events = patients.events_of(log.database, patient)
     if who is None:
         raise ForecueError(f"There is no patient {plain(patient)}. See `forecue ehr list`.")
-    allergies = allergy_names(events)
+    allergies = list(allergies_in(events))
     rows: list[dict[str, object]] = [
         {
-            "time": event.time and event.time.isoformat(),
+            "time": event.time and event.time.astimezone(UTC).isoformat(),
+            "date": event.time and event.time.date().isoformat(),
             "visit": event.visit,
             "kind": event.kind,
             "code": event.code,
             "name": event.name or describe(event.code),
+            "weight_kg": event.weight_kg,
         }
         for event in events
     ]
     if as_json:
-        print_json(who._asdict() | {"allergies": allergies, "events": rows})
+        ids = {"identifiers": who.identifiers}
+        print_json(_about(who) | ids | {"allergies": allergies, "events": rows})
         return
     about = who.patient, who.sex, who.birth_year and f"born {who.birth_year}"
     console().print(plain(", ".join(str(each) for each in about if each)), style="bold")
+    if who.identifiers:
+        console().print(plain(f"Ids: {', '.join(who.identifiers)}"), soft_wrap=True)
     console().print(plain(f"Allergies: {'; '.join(allergies) or 'none recorded'}"))
     for row, event in zip(rows, events, strict=True):
-        visit = row.pop("visit")
-        row["time"] = f"{event.time:%Y-%m-%d}" if event.time else visit and f"visit {visit}"
+        day, visit, weight = row.pop("date"), row.pop("visit"), row.pop("weight_kg")
+        row["time"] = day or (visit and f"visit {visit}")
+        if weight:
+            row["name"] = f"{event.name or 'Body weight'}: {weight:g} kg"
     _print_table(rows, "Known", "Kind", "Code", "Name")
+
+
+def _about(who: "Person") -> dict[str, object]:
+    return {"patient": who.patient, "sex": who.sex, "birth_year": who.birth_year}
 
 
 def _print_table(rows: list[dict[str, object]], *headings: str) -> None:

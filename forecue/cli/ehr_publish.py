@@ -1,7 +1,5 @@
 """``forecue ehr publish``: health records to Kafka."""
 
-from collections import Counter
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +9,10 @@ from forecue.cli.kafka import KafkaOption
 from forecue.cli.options import RecordFileOptions, grouped
 from forecue.cli.output import JsonFlag, console, plain, print_json
 
+SamePatientsFlag = Annotated[
+    bool, typer.Option("--same-patients", help="An id that is stored is the same person.")
+]
+
 app = typer.Typer()
 
 
@@ -19,34 +21,28 @@ app = typer.Typer()
 def publish(
     path: Annotated[Path, typer.Argument(help="Any file or folder that `ehr import` reads.")],
     reading: RecordFileOptions,
+    same_patients: SamePatientsFlag = False,
     kafka: KafkaOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Send health records to Kafka. A worker stores them, and tells each patient's sessions."""
-    from forecue.ehr import read_records
-    from forecue.records.events import HealthEvent, Merge, Retraction
+    from forecue.ehr.publication import Publication
     from forecue.streams import Cluster, Publisher
 
     with Publisher(Cluster(kafka)) as publisher:
-        # Read twice: a bad file must send nothing, and what a file takes back must go before
-        # its events, as in an import, or it would take back those too.
-        checked = read_records(path, reading.options())
-        amendments, events = [], Counter[str]()
-        for entry in checked:
-            events[entry.patient] += isinstance(entry, HealthEvent)
-            if isinstance(entry, Merge | Retraction):
-                amendments.append(entry)
-        rest = read_records(path, reading.options())
-        amendments.sort(key=lambda entry: isinstance(entry, Retraction))
-        publisher.send_records(
-            chain(amendments, (each for each in rest if not isinstance(each, Merge | Retraction)))
-        )
+        publication = Publication(path, reading.options(), same_patients=same_patients)
+        publisher.send_records(publication)
+    checked, patients, events = publication.checked, publication.patients, publication.events
     if as_json:
-        counts = {"patients": len(events), "events": events.total()}
         skipped = {"skipped": checked.skipped.total(), "skipped_by_reason": checked.skipped}
-        print_json(counts | skipped | {"assumed": checked.assumed})
+        print_json(
+            {"patients": patients, "events": events} | skipped | {"assumed": checked.assumed}
+        )
         return
-    console().print(f"Published {events.total():,} events of {len(events):,} patients.")
+    console().print(f"Published {events:,} events of {patients:,} patients.")
+    console().print(
+        "A worker rejects any whose id is stored as someone else's, on forecue.rejected."
+    )
     for heading, tally in (("Skipped", checked.skipped), ("Assumed", checked.assumed)):
         for reason, count in tally.most_common():
             console().print(plain(f"{heading} {count:,}: {reason}"))

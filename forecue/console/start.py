@@ -159,7 +159,7 @@ def names_in(text: str) -> tuple[str, ...]:
 def _known(console: Console, patient: str) -> str | None:
     if patient.casefold() == DEMO_PATIENT:
         return DEMO_PATIENT
-    if patient and not patients.revisions(console.log.database, [patient]):
+    if patient and not patients.person(console.log.database, patient):
         raise ForecueError(
             f"No patient has the id “{patient}”. Choose one from the list, or import their "
             "record under Data."

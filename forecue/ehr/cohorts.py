@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from forecue.ehr.reading import Reading, RecordOptions, SkipError, serial_date
+from forecue.ehr.builder import RecordBuilder, RecordOptions, SkipError
+from forecue.ehr.times import serial_date
 from forecue.errors import FileError
 from forecue.records.cohorts import Enrolment, Roll
 from forecue.tables.dates import DateOrder
@@ -49,13 +50,13 @@ def read_cohort(path: Path, date_order: DateOrder | None = None) -> CohortFile:
         cells.setdefault("index_date", cells["index"])
     column = {role: [_plain(cell) for cell in of] for role, of in cells.items() if any(of)}
     blank = [""] * len(lines)
-    reading = Reading(RecordOptions())
-    indexes = _days(path, lines, column.get("index_date", blank), date_order, reading)
+    builder = RecordBuilder(RecordOptions())
+    indexes = _days(path, lines, column.get("index_date", blank), date_order, builder)
     labels, groups, folds = (column.get(role, blank) for role in ("label", "match_group", "fold"))
     rows: dict[str, tuple[int, Enrolment]] = {}
     for at, line in enumerate(lines):
         try:
-            patient = reading.patient(cells["patient"][at])
+            patient = builder.patient(cells["patient"][at])
         except SkipError as error:
             raise FileError(path, f"{error.reason}. Correct the row.", line=line) from None
         if (case := _LABELS.get(labels[at].lower())) is None:
@@ -109,13 +110,13 @@ def _plain(cell: str) -> str:
 
 
 def _days(
-    path: Path, lines: list[int], cells: list[str], chosen: DateOrder | None, reading: Reading
+    path: Path, lines: list[int], cells: list[str], chosen: DateOrder | None, builder: RecordBuilder
 ) -> list[int | None]:
     """Read dates in whichever order fits them all."""
 
     def day(cell: str, order: DateOrder) -> int | None:
         cell = serial_date(cell) or cell
-        time = reading.time(cell, order) if len(cell) >= 6 else None  # a year is no index
+        time = builder.time(cell, order) if len(cell) >= 6 else None  # a year is no index
         return time.toordinal() if time else None
 
     orders: list[DateOrder] = [chosen] if chosen else ["dmy", "mdy"]

@@ -4,7 +4,7 @@ A message can undo an earlier one, in any file. So a first pass gathers the dele
 merges, and the second leaves out what they undo.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,11 +13,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from forecue.ehr.coded import Coding, code_and_name
+from forecue.ehr.builder import RecordBuilder, SkipError, own_entry_id
+from forecue.ehr.coded import Coding, read_concept
 from forecue.ehr.hl7_messages import Message, Segment, read_messages
-from forecue.ehr.reading import Reading, SkipError, latest
+from forecue.ehr.hl7_patients import Patients, Rank, patient_id
+from forecue.ehr.times import latest
+from forecue.records.allergies import observed_allergy
 from forecue.records.codes import CodeError, known_system
-from forecue.records.events import Entry, EventKind, HealthEvent, Person, Retraction
+from forecue.records.events import EventKind, HealthEvent, RecordEntry, Retraction
+from forecue.records.statuses import is_void, status_of_answer, why_untrue
 
 
 class _Layout(NamedTuple):
@@ -29,14 +33,16 @@ class _Layout(NamedTuple):
     action: int = 99  # D or DE deletes
     system: int = 99  # before version 2.3 the system and the text had fields of their own
     text: int = 99
+    entry_id: int = 99
+    statuses: tuple[int, ...] = ()
 
 
 _LAYOUTS = {
     "AL1": _Layout("allergy", 3),
-    "IAM": _Layout("allergy", 3, action=6),
+    "IAM": _Layout("allergy", 3, action=6, entry_id=7),
     "DG1": _Layout("diagnosis", 3, time=5, action=21, system=2, text=4),
     "PR1": _Layout("procedure", 3, time=5, action=20, system=2, text=4),
-    "PRB": _Layout("diagnosis", 3, time=2, action=1),
+    "PRB": _Layout("diagnosis", 3, time=2, action=1, statuses=(10, 13, 14)),
     "OBX": _Layout("lab", 3, time=14, action=11),
     "RXA": _Layout("drug", 5, time=3, action=21),
     "RXD": _Layout("drug", 2, time=3),
@@ -48,12 +54,8 @@ _MERGES = {"A18", "A30", "A34", "A36", "A39", "A40", "A47"}
 _CANCELLED_VISITS = {"A11", "A23", "A27", "A38"}
 _CANCELLED_ORDERS = {"CA", "CR", "OC"}
 _ENDED_ORDERS = {"DC", "DR", "OD", "HD", "OH"}
-_NOT_RECORD_NUMBERS = {"SS", "DL", "PPN"}  # social security, driving licence, passport
-_RANKS = {"MR": 0, "PI": 1, "PT": 1, "AN": 3, "VN": 3}  # an account or a visit number changes
 _NONE = Segment([""], "")
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
-
-_Rank = tuple[datetime, int]  # of a message: when it was sent, then its place in the files
 
 
 @dataclass(slots=True)
@@ -64,13 +66,13 @@ class _Group:
     sent: datetime | None
     place: int
     patient: str
-    assigner: str
+    facility: str
     pid: Segment
     pv1: Segment
     segments: Message
 
     @property
-    def rank(self) -> _Rank:
+    def rank(self) -> Rank:
         return self.sent or _LONG_AGO, self.place
 
 
@@ -81,38 +83,35 @@ class _Item(NamedTuple):
     concept: list[str]  # its components
 
 
-def read(paths: list[Path], reading: Reading) -> Iterator[Entry]:
-    feed = _Feed(reading)
-    for _, group in _groups(paths, reading):
+def read(paths: list[Path], builder: RecordBuilder) -> Iterator[RecordEntry]:
+    feed, patients = _Feed(builder), Patients(builder)
+    for _, group in _groups(paths, builder):
+        mrg = _first(group.segments, "MRG") if group.trigger in _MERGES else None
+        patients.note(group.rank, group.facility, group.pid, mrg)
         feed.note(group)
-    yield from feed.settle()
-    for path, group in _groups(paths, reading):
-        yield from reading.each(path, _items(group), partial(feed.entries, group))
+    identities = patients.entries()
+    builder.identify(identities)
+    yield from identities
+    yield from feed.retractions()
+    for path, group in _groups(paths, builder):
+        yield from builder.each(path, _items(group), partial(feed.entries, group))
 
 
-def _groups(paths: list[Path], reading: Reading) -> Iterator[tuple[Path, _Group]]:
+def _groups(paths: list[Path], builder: RecordBuilder) -> Iterator[tuple[Path, _Group]]:
     messages = ((path, message) for path in paths for message in read_messages(path))
     for place, (path, message) in enumerate(messages):
         header, event = message[0][1], _first(message, "EVN")
         trigger = header.get(9, 2) or event.get(1)
-        sent = reading.first_time(header.get(7), event.get(2))
+        sent = builder.first_time(header.get(7), event.get(2))
         starts = [at for at, (_, segment) in enumerate(message) if segment.name == "PID"] or [0]
         for start, end in zip(starts, [*starts[1:], None], strict=True):
             own = message[start:end]
             pid, pv1 = _first(own, "PID"), _first(own, "PV1")
-            yield path, _Group(trigger, sent, place, *_identity(pid, 3, 2), pid, pv1, own)
+            yield path, _Group(trigger, sent, place, patient_id(pid), header.get(4), pid, pv1, own)
 
 
 def _first(message: Message, name: str) -> Segment:
     return next((segment for _, segment in message if segment.name == name), _NONE)
-
-
-def _identity(segment: Segment, *fields: int) -> tuple[str, str]:
-    """Return the medical record number among some identifiers, and who assigned it."""
-    ids = [[*parts, "", "", "", ""][:5] for field in fields for parts in segment.repeats(field)]
-    usable = [each for each in ids if each[0] and each[4] not in _NOT_RECORD_NUMBERS]
-    usable.sort(key=lambda each: _RANKS.get(each[4], 2))
-    return (usable[0][0], usable[0][3].partition("&")[0]) if usable else ("", "")
 
 
 def _items(group: _Group) -> Iterator[tuple[int, _Item]]:
@@ -130,58 +129,48 @@ def _items(group: _Group) -> Iterator[tuple[int, _Item]]:
 
 
 class _Feed:
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self._merges: list[tuple[_Rank, str, str]] = []
-        self._people: dict[tuple[str, str], tuple[_Rank, Person]] = {}
-        self._retractions: list[tuple[_Rank, Retraction]] = []
-        self._undone: dict[tuple[str, str], list[tuple[_Rank, Retraction]]] = defaultdict(list)
+    def __init__(self, builder: RecordBuilder) -> None:
+        self._builder = builder
+        # With the patient's id as it is written, since who is who is known only at the end.
+        self._retractions: list[tuple[Rank, str, Retraction]] = []
+        self._numbered: set[tuple[str, HealthEvent]] = set()
+        self._undone: dict[str, list[tuple[Rank, Retraction]]] = defaultdict(list)
+        self._numbered_of: dict[str, list[HealthEvent]] = defaultdict(list)
 
     def note(self, group: _Group) -> None:
-        with suppress(SkipError):
-            self._note_person(group)
-        if group.trigger in _MERGES:
-            former, _ = _identity(_first(group.segments, "MRG"), 1, 4)
-            self._merges.append((group.rank, group.patient, former))
         for _, item in _items(group):
-            if _is_undone(group, item):
-                with suppress(SkipError, CodeError):
-                    self._retractions.append((group.rank, self._retraction(group, item)))
+            with suppress(SkipError, CodeError):
+                is_update = _entry_id(group, item) and item.segment.get(6) == "U"
+                if _is_undone(group, item) or is_update:
+                    self._retractions.append(
+                        (group.rank, group.patient, self._retraction(group, item))
+                    )
+                elif _entry_id(group, item):
+                    self._numbered.add(
+                        (group.patient, self._event(group, item)._replace(time=None))
+                    )
 
-    def _note_person(self, group: _Group) -> None:
-        """A later message corrects an earlier one, but only about the same assigner's patient."""
-        person = self._reading.person(group.patient, group.pid.get(8), group.pid.get(7))
-        key, this = (person.patient, group.assigner), (group.rank, person)
-        older, newer = sorted([self._people.get(key, this), this], key=lambda each: each[0])
-        self._people[key] = newer[0], newer[1].over(older[1])
-
-    def settle(self) -> Iterator[Entry]:
-        """Yield the merges, the people and the deletions of the first pass."""
-        for _, patient, former in sorted(self._merges):
-            with suppress(SkipError):
-                yield from self._reading.merge(patient, former)
-        for _, person in self._people.values():
-            if self._reading.current(person.patient) == person.patient:
-                yield person
-        assigners = Counter(patient for patient, assigner in self._people if assigner)
-        if shared := sum(count > 1 for count in assigners.values()):
-            self._reading.assumed["ids come from two assigners, and were taken for one person"] += (
-                shared
-            )
-        for rank, noted in self._retractions:
-            retraction = noted._replace(patient=self._reading.current(noted.patient))
-            self._undone[retraction[:2]].append((rank, retraction))
+    def retractions(self) -> Iterator[Retraction]:
+        """Yield the deletions of the first pass."""
+        for written, event in self._numbered:
+            self._numbered_of[self._builder.patient(written)].append(event)
+        for rank, written, noted in self._retractions:
+            retraction = noted._replace(patient=self._builder.patient(written))
+            self._undone[retraction.patient].append((rank, retraction))
             yield retraction
 
-    def entries(self, group: _Group, item: _Item) -> Iterator[Entry]:
+    def entries(self, group: _Group, item: _Item) -> Iterator[RecordEntry]:
         if _is_undone(group, item):
             raise SkipError("deletes or cancels an entry")
         if _is_not_done(item):
             raise SkipError("not given, stopped, or still without a result")
         event = self._event(group, item)
-        for rank, retraction in self._undone.get(event[:2], ()):
-            if rank > group.rank and retraction.covers(event):
-                raise SkipError("deleted by a later message")
+        if why := why_untrue(event, _statuses(item), _text(item)):
+            raise SkipError(why.reason)
+        rivals = self._numbered_of.get(event.patient, []) if event.entry_id else []
+        for rank, retraction in self._undone.get(event.patient, ()):
+            if rank > group.rank and event in retraction.takes_back([event, *rivals]):
+                raise SkipError("deleted or replaced by a later message")
         yield event
 
     def _event(self, group: _Group, item: _Item) -> HealthEvent:
@@ -191,31 +180,63 @@ class _Feed:
         codings = [Coding(parts[0], parts[1], parts[2] or segment.get(layout.system))]
         if parts[3] or parts[4]:
             codings.append(Coding(*parts[3:6]))
-        text = parts[8] or segment.get(layout.text)
+        kind, text = layout.kind, _text(item)
         unnamed = not (parts[1] or parts[4] or text or known_system(parts[2]))
-        if layout.kind in ("allergy", "drug") and unnamed and not parts[0].isdigit():
+        if kind in ("allergy", "drug") and unnamed and not parts[0].isdigit():
             text = parts[0]  # a name where the code belongs
-        code, name = code_and_name(codings, text, layout.kind)
+        code, name, codes = read_concept(codings, text, kind)
+        if kind == "lab" and (allergy := observed_allergy(name, _answer(segment))):
+            kind, name = "allergy", allergy
         time = self._own_time(item) or group.sent
         if segment.name == "DG1" and (segment.get(6) == "F" or group.trigger == "A03"):
             # A final diagnosis is often dated back to the admission.
-            time = latest(time, self._reading.first_time(group.pv1.get(45)) or group.sent)
-        return self._reading.event(group.patient, code, layout.kind, time, name)
+            time = latest(time, self._builder.first_time(group.pv1.get(45)) or group.sent)
+        event = self._builder.event(group.patient, code, kind, time, name, allergen_codes=codes)
+        if kind == "lab":
+            return self._builder.with_weight(event, segment.get(5), segment.get(6))
+        return event._replace(entry_id=_entry_id(group, item))
 
     def _own_time(self, item: _Item) -> datetime | None:
         layout = _LAYOUTS[item.segment.name]
         around = item.request.get(7) if layout.kind == "lab" else ""
         around = item.order.get(9) if layout.kind == "drug" else around
-        return self._reading.first_time(item.segment.get(layout.time), around)
+        return self._builder.first_time(item.segment.get(layout.time), around)
 
     def _retraction(self, group: _Group, item: _Item) -> Retraction:
         """What has no time of its own is looked for as far back as the admission."""
-        event, own = self._event(group, item), self._own_time(item)
+        own, entry_id = self._own_time(item), _entry_id(group, item)
+        if entry_id and not any(item.concept):
+            event = HealthEvent(self._builder.patient(group.patient), "", "allergy", None)
+        else:
+            event = self._event(group, item)
         if own and event.kind != "diagnosis":
             return Retraction(*event[:4])
-        admitted = self._reading.first_time(group.pv1.get(44)) if event.kind != "allergy" else None
+        admitted = self._builder.first_time(group.pv1.get(44)) if event.kind != "allergy" else None
         since = min(filter(None, (own, admitted)), default=None)
-        return Retraction(*event[:3], latest(event.time, group.sent), earlier_too=True, since=since)
+        until = latest(event.time, group.sent)
+        return Retraction(*event[:3], until, earlier_too=True, since=since, entry_id=entry_id)
+
+
+def _entry_id(group: _Group, item: _Item) -> str:
+    written = item.segment.get(_LAYOUTS[item.segment.name].entry_id)
+    return written and own_entry_id(group.patient, written)
+
+
+def _text(item: _Item) -> str:
+    return "".join(item.concept[8:9]) or item.segment.get(_LAYOUTS[item.segment.name].text)
+
+
+def _answer(obx: Segment) -> str:
+    return obx.get(5, 2) or obx.get(5)
+
+
+def _statuses(item: _Item) -> list[str]:
+    segment = item.segment
+    if segment.name == "OBX":
+        return [status_of_answer(_answer(segment))]
+    return [
+        segment.get(field, part) for field in _LAYOUTS[segment.name].statuses for part in (1, 2)
+    ]
 
 
 def _is_undone(group: _Group, item: _Item) -> bool:
@@ -225,6 +246,8 @@ def _is_undone(group: _Group, item: _Item) -> bool:
         return True
     if layout.kind == "allergy":
         return segment.get(17) in ("I", "E")  # inactive or erroneous
+    if any(is_void(status) for status in _statuses(item)):
+        return True
     return group.trigger in _CANCELLED_VISITS or item.order.get(1) in _CANCELLED_ORDERS
 
 

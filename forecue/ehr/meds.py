@@ -7,12 +7,13 @@ from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import lru_cache
 
-from forecue.ehr.reading import Reading, SkipError, named_code
+from forecue.ehr.builder import RecordBuilder, SkipError, if_true, named_code
 from forecue.ehr.resaved import standard_rows
 from forecue.ehr.sheets import Cells, Sheet
 from forecue.records import icd
 from forecue.records.codes import canonical, known_system
-from forecue.records.events import Entry, EventKind, usual_kind
+from forecue.records.events import EventKind, RecordEntry, usual_kind
+from forecue.records.statuses import status_of_answer
 
 _KINDS: dict[str, EventKind] = {
     "DIAGNOSIS": "diagnosis",
@@ -38,21 +39,23 @@ def table_of(names: Collection[str]) -> str | None:
     return "data" if identified and {"time", "code", "numericvalue"}.issubset(names) else None
 
 
-def read(sheets: list[Sheet], reading: Reading) -> Iterator[Entry]:
+def read(sheets: list[Sheet], builder: RecordBuilder) -> Iterator[RecordEntry]:
     data = [sheet for sheet in sheets if table_of(sheet.names) == "data"]
-    shards = _Shards(reading, data, [sheet for sheet in sheets if sheet not in data])
+    shards = _Shards(builder, data, [sheet for sheet in sheets if sheet not in data])
     for sheet in data:
-        yield from reading.each(sheet.path, _rows(sheet, reading), shards.entries)
+        yield from builder.each(sheet.path, _rows(sheet, builder), shards.entries)
 
 
-def _rows(sheet: Sheet, reading: Reading) -> Iterator[tuple[int, Cells]]:
+def _rows(sheet: Sheet, builder: RecordBuilder) -> Iterator[tuple[int, Cells]]:
     patient = "subject_id" if sheet.has("subject_id") else "patient_id"
-    return standard_rows(sheet, reading, patient, "time", "code")
+    return standard_rows(
+        sheet, builder, patient, "time", "code", "numeric_value", "unit", "text_value"
+    )
 
 
 class _Shards:
-    def __init__(self, reading: Reading, data: list[Sheet], metadata: list[Sheet]) -> None:
-        self._reading = reading
+    def __init__(self, builder: RecordBuilder, data: list[Sheet], metadata: list[Sheet]) -> None:
+        self._builder = builder
         self._about = {
             code: (name, parent)
             for sheet in metadata
@@ -62,25 +65,28 @@ class _Shards:
         self._discharges: dict[str, list[datetime]] = defaultdict(list)
         ends = {"HOSPITAL_ADMISSION": self._admissions, "HOSPITAL_DISCHARGE": self._discharges}
         for sheet in data:
-            for _, (patient, when, code) in _rows(sheet, reading):
-                if (end := ends.get(code[:18])) is not None and (time := reading.time(when)):
+            for _, (patient, when, code, *_) in _rows(sheet, builder):
+                if (end := ends.get(code[:18])) is not None and (time := builder.time(when)):
                     end[patient].append(time)
         for times in (*self._admissions.values(), *self._discharges.values()):
             times.sort()
         self._meaning = lru_cache(maxsize=1 << 17)(self._read_code)
 
-    def entries(self, row: Cells) -> Iterator[Entry]:
-        patient, when, written = row
+    def entries(self, row: Cells) -> Iterator[RecordEntry]:
+        patient, when, written, value, unit, answer = row
         if written == "MEDS_BIRTH":
-            yield self._reading.person(patient, "", when)
+            yield self._builder.person(patient, "", when)
         elif sex := _SEX.match(written):
-            yield self._reading.person(patient, sex[1], "")
+            yield self._builder.person(patient, sex[1], "")
         else:
             code, kind, name = self._meaning(written)
-            time = self._reading.time(when)
+            time = self._builder.time(when)
             if time and icd.is_nested(code):
                 time = self._end_of_stay(patient, time)
-            yield self._reading.event(patient, code, kind, time, name)
+            event = self._builder.event(patient, code, kind, time, name)
+            # The conversions that have no column for the unit end the code with it.
+            event = self._builder.with_weight(event, value, unit or written.rpartition("//")[2])
+            yield from if_true(event, [status_of_answer(answer)] if answer else ())
 
     def _end_of_stay(self, patient: str, time: datetime) -> datetime:
         """A billing code from within a stay, or from its first day, was assigned after it."""

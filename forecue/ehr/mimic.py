@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import partial
 
-from forecue.ehr.reading import Reading, SkipError, named_code
+from forecue.ehr.builder import RecordBuilder, SkipError, named_code
 from forecue.ehr.resaved import standard_rows
 from forecue.ehr.sheets import Cells, Sheet
 from forecue.errors import FileError
 from forecue.records.codes import canonical
-from forecue.records.events import Entry, EventKind
+from forecue.records.events import EventKind, RecordEntry
 from forecue.tables.files import stem_of
 
 _TABLES = {
@@ -33,46 +33,46 @@ def table_of(names: Collection[str]) -> str | None:
     )
 
 
-def read(sheets: list[Sheet], reading: Reading) -> Iterator[Entry]:
-    stays = _Stays(reading, [sheet for sheet in sheets if table_of(sheet.names) == "admissions"])
+def read(sheets: list[Sheet], builder: RecordBuilder) -> Iterator[RecordEntry]:
+    stays = _Stays(builder, [sheet for sheet in sheets if table_of(sheet.names) == "admissions"])
     for sheet in sheets:
         match table_of(sheet.names):
             case "patients":
                 rows = standard_rows(
-                    sheet, reading, "subject_id", "gender", "dob", "anchor_year", "anchor_age"
+                    sheet, builder, "subject_id", "gender", "dob", "anchor_year", "anchor_age"
                 )
-                yield from reading.each(sheet.path, rows, stays.person)
+                yield from builder.each(sheet.path, rows, stays.person)
             case "billing":
                 yield from stays.billing(sheet)
             case "prescriptions":
-                rows = standard_rows(sheet, reading, "subject_id", "drug", "starttime", "startdate")
-                yield from reading.each(sheet.path, rows, stays.prescription)
+                rows = standard_rows(sheet, builder, "subject_id", "drug", "starttime", "startdate")
+                yield from builder.each(sheet.path, rows, stays.prescription)
 
 
 class _Stays:
-    def __init__(self, reading: Reading, admissions: list[Sheet]) -> None:
-        self._reading = reading
+    def __init__(self, builder: RecordBuilder, admissions: list[Sheet]) -> None:
+        self._builder = builder
         self._discharges: dict[str, datetime] = {}
         self._first_years: dict[str, int] = {}
         for sheet in admissions:
             for _, (patient, stay, end) in standard_rows(
-                sheet, reading, "subject_id", "hadm_id", "dischtime"
+                sheet, builder, "subject_id", "hadm_id", "dischtime"
             ):
-                if time := reading.time(end):
+                if time := builder.time(end):
                     self._discharges[stay] = time
                     first = self._first_years.get(patient, time.year)
                     self._first_years[patient] = min(first, time.year)
 
-    def person(self, row: Cells) -> Iterator[Entry]:
+    def person(self, row: Cells) -> Iterator[RecordEntry]:
         patient, sex, born, year, age = row
         if year.isdecimal() and age.isdecimal():
             born = str(int(year[:4]) - int(age[:3]))
-        person = self._reading.person(patient, sex, born)
+        person = self._builder.person(patient, sex, born)
         seen = self._first_years.get(patient, 0)
         hidden = person.birth_year and seen - person.birth_year > _HIDDEN_AGE
-        yield person._replace(birth_year=seen - _OLDEST) if hidden else person
+        yield person._replace(birth_year=seen - _OLDEST, birth_date=None) if hidden else person
 
-    def billing(self, sheet: Sheet) -> Iterator[Entry]:
+    def billing(self, sheet: Sheet) -> Iterator[RecordEntry]:
         """Coders assign these after the stay, so they are dated at its end."""
         if not self._discharges:
             cause = (
@@ -87,11 +87,11 @@ class _Stays:
             raise FileError(sheet.path, "name it diagnoses_icd or procedures_icd, as MIMIC does.")
         billed = partial(self._billed, "procedure" if procedures > diagnoses else "diagnosis")
         rows = standard_rows(
-            sheet, self._reading, "subject_id", "hadm_id", "icd9_code", "icd_code", "icd_version"
+            sheet, self._builder, "subject_id", "hadm_id", "icd9_code", "icd_code", "icd_version"
         )
-        return self._reading.each(sheet.path, rows, billed)
+        return self._builder.each(sheet.path, rows, billed)
 
-    def _billed(self, kind: EventKind, row: Cells) -> Iterator[Entry]:
+    def _billed(self, kind: EventKind, row: Cells) -> Iterator[RecordEntry]:
         patient, stay, icd9, icd, version = row
         if not icd9 and not icd:
             raise SkipError("no code")
@@ -99,9 +99,9 @@ class _Stays:
             raise SkipError("its stay has no discharge time")
         system = "ICD9" if icd9 else version
         code = canonical(icd9 or icd, system, procedure=kind == "procedure")
-        yield self._reading.event(patient, code, kind, self._discharges[stay])
+        yield self._builder.event(patient, code, kind, self._discharges[stay])
 
-    def prescription(self, row: Cells) -> Iterator[Entry]:
+    def prescription(self, row: Cells) -> Iterator[RecordEntry]:
         patient, drug, *start = row
-        time = self._reading.first_time(*start)
-        yield self._reading.event(patient, named_code("DRUG", drug), "drug", time, drug)
+        time = self._builder.first_time(*start)
+        yield self._builder.event(patient, named_code("DRUG", drug), "drug", time, drug)

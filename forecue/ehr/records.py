@@ -6,16 +6,18 @@ import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
-from forecue.ehr import fhir, hl7, meds, mimic, omop, plain
+from forecue.ehr import fhir, hl7, meds, mimic, omop, plain, plain_columns
+from forecue.ehr.builder import RecordBuilder, RecordOptions
 from forecue.ehr.hl7_messages import FRAMING
-from forecue.ehr.reading import Reading, RecordOptions
 from forecue.ehr.sheets import SHEET_SUFFIXES, NotRecordsError, Sheet, open_sheet
 from forecue.ehr.streaming import check_expansion, chunks_of, not_utf8
 from forecue.errors import FileError
-from forecue.records.events import Entry, HealthEvent, Person, Retraction
-from forecue.tables.files import listing, quote, suffix_of
+from forecue.records.events import HealthEvent, Merge, Person, RecordEntry, Retraction
+from forecue.records.patient_index import IdentityError, PatientIndex
+from forecue.tables.files import listing, suffix_of
 from forecue.tables.headings import keyword
 
 MAX_FILES = 1_000_000
@@ -41,10 +43,10 @@ class Records:
 
     def __init__(self, path: Path, options: RecordOptions) -> None:
         self._path = path
-        self._reading = Reading(options)
-        self.skipped = self._reading.skipped
-        self.first_skipped = self._reading.first_skipped
-        self.assumed = self._reading.assumed
+        self._builder = RecordBuilder(options)
+        self.skipped = self._builder.skipped
+        self.first_skipped = self._builder.first_skipped
+        self.assumed = self._builder.assumed
         self.unread: list[Path] = []  # the files of a folder that hold no records
         self._files: dict[str, list[Path]] = defaultdict(list)
         self._sheets: dict[str, list[Sheet]] = defaultdict(list)
@@ -54,7 +56,7 @@ class Records:
             self._sort(path)
         self.formats = sorted([*self._files, *self._sheets])
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[RecordEntry]:
         found = useful = False
         for entry in self._entries():
             found = True
@@ -69,25 +71,32 @@ class Records:
 
     def collected(self) -> tuple[list[Person], list[HealthEvent]]:
         """Read everything, and keep what an import would: each person and each event once."""
-        people: dict[str, Person] = {}
+        identities: dict[Person | Merge, None] = {}
         events: dict[tuple[object, ...], HealthEvent] = {}
         for entry in self:
             if isinstance(entry, HealthEvent):
-                events.setdefault(entry[:-1], entry)  # all but its name
-            elif isinstance(entry, Person):
-                if entry.contradicts(earlier := people.get(entry.patient, entry)):
-                    cause = (
-                        f"patient {quote(entry.patient)} has two sexes or years of birth. Use "
-                        "`forecue ehr import`, with --source for each source or --same-patients."
-                    )
-                    raise FileError(self._path, cause)
-                people[entry.patient] = entry.over(earlier)
-        return list(people.values()), list(events.values())
+                events.setdefault(entry[:5], entry)
+            elif isinstance(entry, Person | Merge):
+                identities[entry] = None
+        index = self.index_of(identities, {event.patient: None for event in events.values()})
+        keys = cache(lambda id_: index.find(id_) or id_)
+        renamed = (
+            event
+            if keys(event.patient) == event.patient
+            else event._replace(patient=keys(event.patient))
+            for event in events.values()
+        )
+        return list(index.people.values()), list(renamed)
 
-    def at_local_time(self, events: Iterable[HealthEvent]) -> list[HealthEvent]:
-        """Move events read here so that none falls on an earlier day than the source gave it."""
-        east = self._reading.furthest_east
-        return [e._replace(time=e.time + east) if east and e.time else e for e in events]
+    def index_of(self, identities: Iterable[Person | Merge], others: Iterable[str]) -> PatientIndex:
+        """Decide who is who among this source's people, and the ids that only its events name."""
+        index = PatientIndex()
+        try:
+            index.take(identities)
+            index.take(map(Person, others))
+        except IdentityError as error:
+            raise FileError(self._path, str(error)) from None
+        return index
 
     @property
     def skip_notes(self) -> list[str]:
@@ -104,12 +113,12 @@ class Records:
             notes.append(f"Files not read: {names}.")
         return notes
 
-    def _entries(self) -> Iterator[Entry]:
+    def _entries(self) -> Iterator[RecordEntry]:
         # Those that can merge patients come first, so that the rest follow the merges.
         for name, paths in self._files.items():
-            yield from _READERS[name](paths, self._reading)
+            yield from _READERS[name](paths, self._builder)
         for name, sheets in self._sheets.items():
-            yield from _DATA_MODELS.get(name, plain).read(sheets, self._reading)
+            yield from _DATA_MODELS.get(name, plain).read(sheets, self._builder)
 
     def _sort_folder(self) -> None:
         for path in _files_in(self._path):
@@ -138,7 +147,7 @@ class Records:
         elif start[:1] in (b"{", b"[") and b'"resourceType"' in head:
             self._files["FHIR"].append(path)
         elif suffix in SHEET_SUFFIXES:
-            sheet = open_sheet(path, _score, self._reading.options.sheet)
+            sheet = open_sheet(path, _score, self._builder.options.sheet)
             self._sheets[_data_model(sheet.names) or _TABLE].append(sheet)
         elif suffix in (".hl7", *_JSON_SUFFIXES) and b"\0" in head:
             raise not_utf8(path, 1)
@@ -186,4 +195,4 @@ def _data_model(names: Collection[str]) -> str | None:
 
 def _score(row: list[str]) -> int:
     names = {keyword(cell[:100]) for cell in row}
-    return len(names) if _data_model(names) else plain.score(names)
+    return len(names) if _data_model(names) else plain_columns.score(names)

@@ -17,7 +17,7 @@ from forecue.models.risk.demo import DEMO_PATIENT, demo_events
 from forecue.procedure.charts import Chart, Risk
 from forecue.procedure.events import ChartRead, FromRecord, RiskScored
 from forecue.procedure.values import MAX_TEXT
-from forecue.records.allergies import allergy_names
+from forecue.records.allergies import allergies_in
 from forecue.store import patients
 from forecue.store.database import Database
 
@@ -39,7 +39,7 @@ class UnknownPatientError(ForecueError):
 
 @dataclass(slots=True)
 class _Followed:
-    revision: int
+    revision: patients.Revision
     chart: Chart
     wanted_s: float
     risk: Risk | None = None
@@ -60,17 +60,14 @@ class Charts:
 
     def read(self, patient: str) -> tuple[Chart, Risk | None]:
         """Return a patient's chart, and their risk if that is known by now."""
-        self._follow([patient])
-        if patient not in self._followed:
+        if not (followed := self._find(patient)):
             raise UnknownPatientError(patient)
-        followed = self._followed[patient]
         return followed.chart, followed.risk
 
     def wait_for_risk(self, patient: str) -> None:
-        self._follow([patient])
-        if (followed := self._followed.get(patient)) and followed.scoring:
+        if (followed := self._find(patient)) and followed.scoring:
             followed.scoring.exception()
-            self._follow([patient])
+            self._follow([followed.chart.patient])
 
     def news(
         self, sessions: Collection[Session], clocks: Mapping[str, float] | None = None
@@ -86,26 +83,36 @@ class Charts:
         }
         return {id_: events for id_, events in found.items() if events}
 
+    def _find(self, patient: str) -> _Followed | None:
+        """Begin to follow whoever has this id now. From then on they go by their key."""
+        if patient != DEMO_PATIENT and (person := patients.person(self._database, patient)):
+            patient = person.patient
+        self._follow([patient])
+        return self._followed.get(patient)
+
     def _follow(self, ids: Collection[str]) -> None:
-        revisions = {DEMO_PATIENT: 0} | (patients.revisions(self._database, ids) if ids else {})
+        revisions = {DEMO_PATIENT: patients.Revision(DEMO_PATIENT, 0)}
+        revisions |= patients.revisions(self._database, ids) if ids else {}
         for patient in ids:
             if patient not in revisions:
                 self._followed.pop(patient, None)
                 continue
             revision, followed = revisions[patient], self._followed.get(patient)
             if followed is None:
-                followed = self._followed[patient] = _Followed(revision, self._chart(patient), 0)
+                followed = self._followed[patient] = _Followed(
+                    revision, self._chart(patient, revision.key), 0
+                )
             elif followed.revision != revision:
-                followed.chart, followed.risk = self._chart(patient), None
+                followed.chart, followed.risk = self._chart(patient, revision.key), None
                 followed.revision, followed.rescore_s = revision, 0
             followed.wanted_s = time.monotonic()
             self._keep_scoring(patient, followed)
 
-    def _chart(self, patient: str) -> Chart:
-        names = patients.allergies(self._database, patient)
-        if patient == DEMO_PATIENT:
-            names = (*allergy_names(demo_events(datetime.now(UTC))), *names)
-        return Chart(patient=patient, allergies=tuple(name[:MAX_TEXT] for name in names))
+    def _chart(self, patient: str, key: str) -> Chart:
+        facts = patients.dosing_facts(self._database, key, datetime.now().astimezone().date())
+        demo = allergies_in(demo_events(datetime.now(UTC))) if patient == DEMO_PATIENT else {}
+        allergies = {name[:MAX_TEXT]: codes for name, codes in (demo | facts.allergies).items()}
+        return Chart(patient=patient, allergies=tuple(allergies))
 
     def _keep_scoring(self, patient: str, followed: _Followed) -> None:
         """Take a score that is ready, and begin the next. Changes in between cost one score."""
@@ -124,7 +131,7 @@ class Charts:
         if not followed.scoring and followed.rescore_s is not None and followed.rescore_s <= now_s:
             followed.rescore_s = None
             if self._score:
-                followed.scoring = self._thread.submit(self._score, patient)
+                followed.scoring = self._thread.submit(self._score, followed.revision.key)
             else:
                 followed.risk = _unscored(patient, "This engine was given no risk model.")
 

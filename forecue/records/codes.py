@@ -20,6 +20,7 @@ __all__ = [
     "matches",
     "outcome_codes",
     "possible_systems",
+    "split_label",
     "system_of",
 ]
 
@@ -62,6 +63,18 @@ _SHAPES = {
 }
 _PREFIX = re.compile(r"[A-Za-z][\w .-]{0,29}", re.ASCII)
 _RANGE = re.compile(r"[A-Z]?\d[\dA-Z]{1,2}-[A-Z]?\d[\dA-Z]{1,2}", re.ASCII)
+_CODE = r"(?P<code>(?:[A-Za-z][\w-]*:)?[A-Z]?\d[\dA-Z]+(?:[.-][\dA-Z]{1,4}(?![a-z]))?)"
+_LABELLED = [
+    re.compile(pattern)
+    for pattern in (
+        _CODE + r"\s*[-\u2013\u2014:|=,]\s*(?P<name>.*[a-zA-Z]{2}.*?)\|?",
+        _CODE + r"\s*[(\[](?P<name>.+)[)\]]",
+        r"[(\[]" + _CODE + r"[)\]]\s*(?P<name>.+)",
+        r"(?P<name>.+?)\s?[(\[]" + _CODE + r"[)\]]",
+        r"(?P<name>.+?) [-\u2013\u2014|] " + _CODE,
+        r"(?!\d{1,3} )" + _CODE + r" (?P<name>.*[a-zA-Z]{2}.*)",  # but not "100 mg"
+    )
+]
 
 
 def _listed(**codes: str) -> tuple[str, ...]:
@@ -131,6 +144,20 @@ def canonical(code: str, system: str | None = None, *, procedure: bool = False) 
     if known is None:
         return f"{_system_key(system).upper()[:30] or 'LOCAL'}:{code}"
     return _spelled(code, _PROCEDURES.get(known, known) if procedure else known)
+
+
+def split_label(written: str, system: str | None = None) -> tuple[str, str]:
+    """Return the code and the name in "I10 - Hypertension" or "Hypertension (I10)".
+
+    Anything else comes back whole, with no name.
+    """
+    for pattern in _LABELLED:
+        if found := pattern.fullmatch(" ".join(written[:400].split())):
+            code = found["code"]
+            stated = known_system(system_of(code) or system or "") in _SHAPES
+            if (stated or possible_systems(code)) and system_of(code) not in ("DRUG", "ALLERGY"):
+                return code, found["name"].strip()
+    return written, ""
 
 
 def known_system(name: str) -> str | None:

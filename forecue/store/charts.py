@@ -6,31 +6,31 @@ exists, and tells nothing once it is gone.
 
 import json
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from forecue.procedure.charts import Chart, Risk
-from forecue.store.database import Database, among, insert
-from forecue.store.tables import chart_entries, listings
+from forecue.store.database import insert
+from forecue.store.tables import chart_entries
 from forecue.store.tombstones import erased_patients
 
 
-class Entry(NamedTuple):
+class ChartEntry(NamedTuple):
     reference: str
     session: str
     patient: str
     body: str
 
     @classmethod
-    def of(cls, session: str, detail: Chart | Risk) -> "Entry":
+    def of(cls, session: str, detail: Chart | Risk) -> "ChartEntry":
         body = json.dumps({"salt": secrets.token_hex(16), "detail": detail.model_dump(mode="json")})
         return cls(_reference(body), session, detail.patient, body)
 
 
-def add(connection: sa.Connection, entries: Sequence[Entry]) -> set[str]:
+def add(connection: sa.Connection, entries: Sequence[ChartEntry]) -> set[str]:
     """Store entries, except those of patients who were erased meanwhile. Returns those patients."""
     erased = erased_patients(connection, {entry.patient for entry in entries})
     insert(connection, chart_entries, [e._asdict() for e in entries if e.patient not in erased])
@@ -46,21 +46,6 @@ def detail(connection: sa.Connection, reference: str) -> object:
     if _reference(body) != reference:
         raise ValueError("the entry was changed")
     return json.loads(body)["detail"]
-
-
-def open_sessions(database: Database, patients: Collection[str]) -> dict[str, list[str]]:
-    """Return the sessions that have not ended, for each of the patients who has any."""
-    stored = chart_entries.c
-    found: dict[str, list[str]] = {}
-    with database.reading() as connection:
-        query = (
-            sa.select(stored.patient, stored.session)
-            .join(listings, listings.c.session == stored.session)
-            .where(among(connection, stored.patient, patients), ~listings.c.ended)
-        )
-        for patient, session in connection.execute(query.distinct().order_by(stored.session)):
-            found.setdefault(patient, []).append(session)
-    return found
 
 
 def _reference(body: str) -> str:

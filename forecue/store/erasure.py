@@ -35,9 +35,15 @@ def erase_patient(database: Database, patient: str) -> list[str]:
     with database.writing(slow=True) as connection:
         tombstones.hold_patients(connection)
         ids = patients.all_ids(connection, patient)
+        if ids[0] != patient and tombstones.erased_patients(connection, [patient]):
+            raise ForecueError(
+                f"A patient with the id {patient} was erased already, and another has that id too. "
+                f"To erase the other, give {ids[0]}."
+            )
         read_in = sa.select(entries.session).where(among(connection, entries.patient, ids))
         sessions = sorted(connection.scalars(read_in.distinct()))
-        tombstones.mark_patients(connection, ids)
+        if len(ids) > 1 or not tombstones.erased_patients(connection, ids):
+            tombstones.mark_patient(connection, ids)
         outbox.blank(connection, sessions, ids)
         _delete(connection, "patient", ids)
     return sessions

@@ -3,28 +3,21 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
 import sqlalchemy as sa
 
-from forecue.records.events import Entry, HealthEvent, Merge, Person, Retraction
+from forecue.records.events import HealthEvent, Merge, Person, RecordEntry, Retraction
+from forecue.records.ids import bare
+from forecue.records.patient_index import PatientIndex
 from forecue.store.database import among, insert
-from forecue.store.patient_rows import (
-    KEY,
-    EventRow,
-    former_ids,
-    health_events,
-    people,
-    to_event,
-    to_row,
-)
+from forecue.store.patient_ids import load_index, save_index
+from forecue.store.patient_rows import KEY, EventRow, health_events, people, to_event, to_row
 from forecue.store.tombstones import erased_patients
 
 _NAMES = tuple(health_events.c.keys())
-_UPDATE_PERSON = (
-    "(patient) DO UPDATE SET sex = excluded.sex, birth_year = excluded.birth_year, "
-    "revision = excluded.revision"
-)
+_WRITERS_LOCK = 0x7265636F726473  # "records"
+
+_Key = tuple[object, ...]
 
 
 @dataclass(slots=True)
@@ -43,47 +36,17 @@ class Added:
 
 @dataclass(slots=True)
 class Changes:
-    people: list[Person] = field(default_factory=list)
+    identities: list[Person | Merge] = field(default_factory=list)
     rows: list[EventRow] = field(default_factory=list)
     retractions: list[Retraction] = field(default_factory=list)
-    merges: list[Merge] = field(default_factory=list)
 
-    def take(self, entry: Entry) -> None:
+    def take(self, entry: RecordEntry) -> None:
         if isinstance(entry, HealthEvent):
             self.rows.append(to_row(entry))
-        elif isinstance(entry, Person):
-            self.people.append(entry)
         elif isinstance(entry, Retraction):
             self.retractions.append(entry)
         else:
-            self.merges.append(entry)
-
-    def ids(self) -> set[str]:
-        return {entry[0] for some in (self.people, self.rows, self.retractions) for entry in some}
-
-
-def current_ids(connection: sa.Connection, ids: Collection[str]) -> dict[str, str]:
-    """Return the present id of each of these that was merged into another."""
-    query = former_ids.select().where(among(connection, former_ids.c.former, ids))
-    return {row.former: row.patient for row in connection.execute(query)}
-
-
-def stored_people(connection: sa.Connection, ids: Collection[str]) -> dict[str, Person]:
-    query = sa.select(*people.c[:3]).where(among(connection, people.c.patient, ids))
-    return {row[0]: Person(*row) for row in connection.execute(query)}
-
-
-def stored_among(connection: sa.Connection, rows: Collection[EventRow]) -> set[tuple[object, ...]]:
-    """Return keys of stored events, among them those of all these rows that are stored."""
-    if not rows:
-        return set()
-    ids, times, visits, *_ = zip(*rows, strict=True)
-    query = sa.select(*health_events.primary_key).where(
-        among(connection, health_events.c.patient, set(ids)),
-        health_events.c.time.between(min(times), max(times)),
-        health_events.c.visit.between(min(visits), max(visits)),
-    )
-    return set(map(tuple, connection.execute(query).all()))
+            self.identities.append(entry)
 
 
 class Writer:
@@ -91,104 +54,131 @@ class Writer:
 
     def __init__(self) -> None:
         self.added = Added()
-        self._erased: set[str] = set()
+        self.erased: set[str] = set()
+        self._created: set[str] = set()
 
     def write(self, connection: sa.Connection, changes: Changes) -> None:
-        for merge in changes.merges:
-            self._merge(connection, merge)
-        ids = changes.ids()
-        self._erased |= erased_patients(connection, ids)
-        moved = current_ids(connection, ids)
-        kept = {id_: moved.get(id_, id_) for id_ in ids - self._erased}
-        rows = [(kept[row[0]], *row[1:]) for row in changes.rows if row[0] in kept]
-        self.added.erased += len(changes.rows) - len(rows)
-        given = [p._replace(patient=kept[p.patient]) for p in changes.people if p.patient in kept]
-        taken_back = [
-            r._replace(patient=kept[r.patient]) for r in changes.retractions if r.patient in kept
-        ]
-        self._apply(connection, given, rows, taken_back)
+        """Raises ``IdentityError``, before anything is written, if it is unclear who is who."""
+        if connection.dialect.name == "postgresql":  # two writers could each decide who is who
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_WRITERS_LOCK)))
+        present = dict.fromkeys(row[0] for row in changes.rows)
+        ids = {*present, *(each.patient for each in changes.retractions)}
+        index = self.index_for(connection, changes.identities, ids)
+        loaded = dict(index.people)
+        index.take(each for each in changes.identities if each.patient not in self.erased)
+        for id_ in present:
+            if id_ not in self.erased:
+                index.admit(Person(id_))
+        keys = {id_: key for id_ in ids - self.erased if (key := index.find(id_))}
+        changed = save_index(connection, index, loaded)
+        self._count_patients(index, loaded)
 
-    def _apply(
-        self,
-        connection: sa.Connection,
-        given: list[Person],
-        rows: list[EventRow],
-        retractions: list[Retraction],
-    ) -> None:
-        present = {entry[0] for some in (given, rows) for entry in some}
-        stored = _lock(connection, present, {each.patient for each in retractions})
-        persons = {id_: Person(*row[:3]) for id_, row in stored.items()}
-        changed = {id_ for id_, row in stored.items() if row.revision == 0}
-        self.added.patients += len(changed)
-        for person in given:
-            if (filled := person.over(persons[person.patient])) != persons[person.patient]:
-                persons[person.patient] = filled
-                changed.add(person.patient)
-        unique = {row[:KEY]: row for row in reversed(rows)}
-        known = stored_among(connection, [row for row in rows if stored[row[0]].revision])
-        new = [row for key, row in reversed(unique.items()) if key not in known]
-        gone = [row for row in _covered(connection, retractions) if row[:KEY] not in unique]
-        _delete(connection, gone)
-        _insert(connection, new)
-        changed |= {row[0] for row in (*new, *gone)}
-        updates = [persons[i]._asdict() | {"revision": stored[i].revision + 1} for i in changed]
-        insert(connection, people, updates, _UPDATE_PERSON)
-        self.added.events += len(new)
-        self.added.known += len(unique) - len(new)
-        self.added.repeated += len(rows) - len(unique)
-        self.added.retracted += len(gone)
+        rows = [(keys[row[0]], *row[1:]) for row in changes.rows if row[0] in keys]
+        self.added.erased += len(changes.rows) - len(rows)
+        retractions: dict[str, list[Retraction]] = defaultdict(list)
+        for each in changes.retractions:
+            if each.patient in keys:
+                retractions[keys[each.patient]].append(each)
+        changed |= self._write_events(connection, rows, retractions)
+        raised = people.update().values(revision=people.c.revision + 1)
+        connection.execute(raised.where(among(connection, people.c.patient, changed)))
         self.added.changed |= changed
 
-    def _merge(self, connection: sa.Connection, merge: Merge) -> None:
-        if erased_patients(connection, merge) or self._erased.intersection(merge):
-            self._erased.update(merge)  # or the erased record would return under the other id
-            return
-        moved = current_ids(connection, merge)
-        patient, former = (moved.get(id_, id_) for id_ in merge)
-        if patient == former:
-            return
-        stored = _lock(connection, (), {patient, former})
-        lost = Person(*stored[former][:3]) if former in stored else Person(former)
-        survivor = Person(*stored[patient][:3]) if patient in stored else Person(patient)
-        rows = [(patient, *row[1:]) for row in rows_of(connection, [former])]
-        # These events only move, so another writer's count takes them.
-        Writer()._apply(connection, [survivor.over(lost)], rows, [])
-        # The survivor's revision must differ from any that was seen under either id.
-        raised = people.c.revision + 1 + (stored[former].revision if former in stored else 0)
-        connection.execute(people.update().filter_by(patient=patient).values(revision=raised))
-        for table in health_events, people:
-            connection.execute(table.delete().filter_by(patient=former))
-        connection.execute(former_ids.update().filter_by(patient=former).values(patient=patient))
-        insert(connection, former_ids, [{"former": former, "patient": patient}])
-        self.added.patients += patient not in stored and former not in stored
-        self.added.merged += 1
-        self.added.changed |= {patient, *stored}
+    def index_for(
+        self, connection: sa.Connection, identities: list[Person | Merge], ids: Collection[str]
+    ) -> PatientIndex:
+        """Load who these may be, and note those who are an erased patient under any id."""
+        groups = [
+            {each.patient, *(each.identifiers if isinstance(each, Person) else [each.former])}
+            for each in identities
+        ]
+        named = set(ids).union(*groups)
+        tombstoned = erased_patients(connection, {*named, *map(bare, named)})
+        index = load_index(connection, named, reserved=tombstoned)
+        # An id that a stored patient has is theirs, whoever else once had it too.
+        held = {id_ for who in index.people.values() for id_ in who.identifiers}
+        self.erased |= (tombstoned & named) - held
+        while linked := [g for g in groups if g & self.erased and not g <= self.erased]:
+            self.erased.update(*linked)  # or the record would return under its other ids
+        return index
+
+    def _count_patients(self, index: PatientIndex, loaded: Collection[str]) -> None:
+        older = {index.current(key) for key in loaded if key not in self._created}
+        self._created.difference_update(loaded)
+        self._created |= index.people.keys() - older
+        self.added.changed.difference_update(key for key in loaded if key not in index.people)
+        self.added.patients = len(self._created)
+        self.added.merged += index.merges
+
+    def _write_events(
+        self,
+        connection: sa.Connection,
+        rows: list[EventRow],
+        retractions: dict[str, list[Retraction]],
+    ) -> set[str]:
+        given: dict[_Key, EventRow] = {}
+        for row in rows:
+            earlier = given.get(row[:KEY])
+            given[row[:KEY]] = _completed(earlier, row) if earlier else row
+        stored = _stored_around(connection, rows)
+        new, outdated, rewritten = [], {}, []
+        for key, row in given.items():
+            # An allergy that was stored without its id is the same one when it comes with it.
+            unnumbered = (*key[:-1], "") if row[5] else key
+            if not (old := stored.get(key)) and unnumbered not in given:
+                old = stored.pop(unnumbered, None)
+            if old is None:
+                new.append(row)
+            elif old != row and (completed := _completed(old, row)) != old:
+                outdated[old[:KEY]] = old
+                rewritten.append(completed)
+        gone = _taken_back(connection, retractions) - given.keys() - outdated.keys()
+        _delete(connection, [*gone, *outdated])
+        _insert(connection, [*new, *rewritten])
+        self.added.events += len(new)
+        self.added.known += len(given) - len(new)
+        self.added.repeated += len(rows) - len(given)
+        self.added.retracted += len(gone)
+        return {str(row[0]) for some in (new, rewritten, gone) for row in some}
 
 
-def rows_of(connection: sa.Connection, ids: Collection[str]) -> list[EventRow]:
-    query = health_events.select().where(among(connection, health_events.c.patient, ids))
+def rows_of(connection: sa.Connection, keys: Collection[str]) -> list[EventRow]:
+    query = health_events.select().where(among(connection, health_events.c.patient, keys))
     return list(map(tuple, connection.execute(query).all()))
 
 
-def _lock(connection: sa.Connection, create: Collection[str], also: set[str]) -> dict[str, Any]:
-    """Return patients' rows, which no other writer can now change. A new one has revision 0."""
-    blank = [{"patient": id_, "revision": 0} for id_ in sorted(create)]
-    insert(connection, people, blank, "DO NOTHING")
-    query = people.select().where(among(connection, people.c.patient, also.union(create)))
-    return {row[0]: row for row in connection.execute(query.order_by("patient").with_for_update())}
+def _completed(old: EventRow, new: EventRow) -> EventRow:
+    """Return an event with what a later copy adds: its id, local time, codes or weight."""
+    return (*new[:KEY], old[6] or new[6], old[7] or new[7], new[8] or old[8], new[9] or old[9])
 
 
-def _covered(connection: sa.Connection, retractions: Iterable[Retraction]) -> list[EventRow]:
-    by_code: dict[tuple[str, str], list[Retraction]] = defaultdict(list)
-    for retraction in retractions:
-        by_code[retraction.patient, retraction.code].append(retraction)
-    if not by_code:
-        return []
-    return [
-        row
-        for row in rows_of(connection, {patient for patient, _ in by_code})
-        if any(each.covers(to_event(row)) for each in by_code.get((row[0], row[3]), ()))
-    ]
+def _stored_around(connection: sa.Connection, rows: Collection[EventRow]) -> dict[_Key, EventRow]:
+    """Return stored events, among them all that these rows repeat."""
+    if not rows:
+        return {}
+    keys, times, visits, *_ = zip(*rows, strict=True)
+    query = health_events.select().where(
+        among(connection, health_events.c.patient, set(keys)),
+        health_events.c.time.between(min(times), max(times)),
+        health_events.c.visit.between(min(visits), max(visits)),
+    )
+    return {row[:KEY]: tuple(row) for row in connection.execute(query).all()}
+
+
+def _taken_back(connection: sa.Connection, retractions: dict[str, list[Retraction]]) -> set[_Key]:
+    # Each retraction looks only at the events that have its code or an id.
+    candidates: dict[tuple[str, str], list[HealthEvent]] = defaultdict(list)
+    for event in map(to_event, rows_of(connection, retractions) if retractions else ()):
+        for mark in filter(None, {event.code, *event.allergen_codes, bare(event.entry_id)}):
+            candidates[event.patient, mark].append(event)
+    return {
+        to_row(event)[:KEY]
+        for key, some in retractions.items()
+        for each in some
+        for event in each.takes_back(
+            {*candidates[key, each.code], *candidates[key, bare(each.entry_id)]}
+        )
+    }
 
 
 def _insert(connection: sa.Connection, rows: list[EventRow]) -> None:
@@ -198,8 +188,7 @@ def _insert(connection: sa.Connection, rows: list[EventRow]) -> None:
         connection.exec_driver_sql(str(health_events.insert().compile(connection)), list(rows))
 
 
-def _delete(connection: sa.Connection, rows: list[EventRow]) -> None:
-    if rows:
+def _delete(connection: sa.Connection, keys: Iterable[_Key]) -> None:
+    if named := [dict(zip(_NAMES[:KEY], key, strict=True)) for key in keys]:
         same = (column == sa.bindparam(column.name) for column in health_events.primary_key)
-        keys = [dict(zip(_NAMES[:KEY], row[:KEY], strict=True)) for row in rows]
-        connection.execute(health_events.delete().where(*same), keys)
+        connection.execute(health_events.delete().where(*same), named)

@@ -1,10 +1,10 @@
 """The tables of patients and their health records, and an event as a row of them."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, timezone
 from functools import lru_cache
 from typing import Final
 
-from sqlalchemy import Column, Integer, String, Table, Text
+from sqlalchemy import Column, Float, Integer, String, Table, Text
 
 from forecue.records.events import EventKind, HealthEvent
 from forecue.store.tables import metadata
@@ -12,13 +12,14 @@ from forecue.store.tables import metadata
 people = Table(
     "patients",
     metadata,
-    Column("patient", String(200), primary_key=True),
+    Column("patient", String(200), primary_key=True),  # the key of `PatientIndex`
     Column("sex", String(6)),
     Column("birth_year", Integer),
     Column("revision", Integer, nullable=False),  # rises with each change to the record
+    Column("birth_date", String(10)),  # ISO 8601
 )
 
-# All but the name is the key, so an event cannot be stored twice. A key has no nulls.
+# The primary key is what makes an event itself, so none can be stored twice. It has no nulls.
 health_events = Table(
     "health_events",
     metadata,
@@ -27,11 +28,15 @@ health_events = Table(
     Column("visit", Integer, primary_key=True, autoincrement=False),  # or NO_VISIT
     Column("code", String(200), primary_key=True),
     Column("kind", String(9), primary_key=True),
+    Column("entry_id", String(200), primary_key=True),
     Column("name", Text, nullable=False),
+    Column("utc_offset_s", Integer, nullable=False),  # which gives the time its local date
+    Column("allergen_codes", Text, nullable=False),  # one on each line
+    Column("weight_kg", Float),
     sqlite_with_rowid=False,
 )
 
-# Ids that were merged into another. ``patient`` is never itself a former id.
+# Keys that a patient had before a merge or a namesake. ``patient`` is never itself one of them.
 former_ids = Table(
     "former_ids",
     metadata,
@@ -39,22 +44,56 @@ former_ids = Table(
     Column("patient", String(200), nullable=False, index=True),
 )
 
-NO_VISIT = -1
-KEY: Final = 5  # a row's first so many cells
+identifiers = Table(
+    "patient_identifiers",
+    metadata,
+    Column("patient", String(200), primary_key=True),
+    Column("identifier", String(200), primary_key=True),  # with its assigner
+    Column("bare", String(200), nullable=False, index=True),
+)
 
-EventRow = tuple[str, str, int, str, EventKind, str]
+NO_VISIT = -1
+KEY: Final = 6  # a row's first so many cells
+
+EventRow = tuple[str, str, int, str, EventKind, str, str, int, str, float | None]
 
 
 def to_row(event: HealthEvent) -> EventRow:
-    patient, code, kind, time, visit, name = event
-    visit = NO_VISIT if visit is None else visit
-    return patient, _text(time) if time else "", visit, code, kind, name.replace("\0", "")
+    patient, code, kind, time, visit, name, entry_id, allergen_codes, weight_kg = event
+    offset = time.utcoffset() if time else None
+    return (
+        patient,
+        _text(time) if time else "",
+        NO_VISIT if visit is None else visit,
+        code,
+        kind,
+        entry_id,
+        name.replace("\0", ""),
+        int(offset.total_seconds()) if offset else 0,
+        "\n".join(allergen_codes),
+        weight_kg,
+    )
 
 
 def to_event(row: EventRow) -> HealthEvent:
-    patient, time, visit, code, kind, name = row
-    moment = datetime.fromisoformat(time) if time else None
-    return HealthEvent(patient, code, kind, moment, None if visit == NO_VISIT else visit, name)
+    patient, time, visit, code, kind, entry_id, name, offset_s, allergen_codes, weight_kg = row
+    return HealthEvent(
+        patient,
+        code,
+        kind,
+        local_time(time, offset_s),
+        None if visit == NO_VISIT else visit,
+        name,
+        entry_id,
+        tuple(allergen_codes.splitlines()),
+        weight_kg,
+    )
+
+
+@lru_cache(maxsize=4096)
+def local_time(stored: str, offset_s: int) -> datetime | None:
+    zone = timezone(timedelta(seconds=offset_s))
+    return datetime.fromisoformat(stored).astimezone(zone) if stored else None
 
 
 @lru_cache(maxsize=4096)

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from forecue.errors import ForecueError
 from forecue.procedure.events import AnyEvent, SessionStarted
 from forecue.procedure.scenario import Scenario
-from forecue.store.charts import Entry
+from forecue.store.charts import ChartEntry
 
 # The field of each event that is about a patient, and so is stored outside the log.
 PATIENT_FIELDS = {"chart_read": "chart", "risk_scored": "risk"}
@@ -48,7 +48,7 @@ class Row(NamedTuple):
     hash: str
 
 
-def encode(record: Record, previous: str) -> tuple[Row, Entry | None]:
+def encode(record: Record, previous: str) -> tuple[Row, ChartEntry | None]:
     """Return a record's row, and what it says of a patient."""
     event, entry = record.event, None
     if isinstance(event, SessionStarted):
@@ -56,7 +56,7 @@ def encode(record: Record, previous: str) -> tuple[Row, Entry | None]:
         body = json.dumps({**fields, "scenario": event.scenario.digest})
     elif field := PATIENT_FIELDS.get(event.type):
         if detail := getattr(event, field):
-            entry = Entry.of(record.session, detail)
+            entry = ChartEntry.of(record.session, detail)
         fields = event.model_dump(mode="json", exclude={field})
         body = json.dumps({**fields, field: entry and entry.reference})
     else:

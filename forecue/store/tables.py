@@ -19,7 +19,7 @@ from sqlalchemy import (
     true,
 )
 
-REVISION = "0005"
+REVISION = "0006"
 
 metadata = MetaData()
 
@@ -118,7 +118,10 @@ erased_session_ids = Table(
 )
 
 erased_patient_hashes = Table(
-    "erased_patient_hashes", metadata, Column("hash", String(64), primary_key=True)
+    "erased_patient_hashes",
+    metadata,
+    Column("hash", String(64), primary_key=True),
+    Column("erasure", String(64), primary_key=True),  # shared by the ids of one patient
 )
 
 installation = Table(

@@ -1,11 +1,13 @@
 """What erasure leaves, so that a message sent again cannot bring anything back."""
 
 import hmac
+import secrets
 from collections.abc import Collection
 
 import sqlalchemy as sa
 
 from forecue.errors import ForecueError
+from forecue.records.ids import SEPARATOR, assigner_of, bare
 from forecue.store import installation
 from forecue.store.database import ConflictError, among, insert
 from forecue.store.tables import erased_patient_hashes, erased_session_ids
@@ -45,9 +47,10 @@ def erased_patients(connection: sa.Connection, patients: Collection[str]) -> set
     erased = erased_patient_hashes.c.hash
     if connection.scalar(sa.select(erased).limit(1)) is None:
         return set()
-    hashed = _by_hash(connection, patients)
+    hashed = _by_hash(connection, {mark for id_ in patients for mark in _marks_against(id_)})
     found = connection.scalars(sa.select(erased).where(among(connection, erased, hashed)))
-    return {hashed[each] for each in found}
+    marks = {hashed[each] for each in found}
+    return {id_ for id_ in patients if marks.intersection(_marks_against(id_))}
 
 
 def mark_sessions(connection: sa.Connection, sessions: Collection[str]) -> None:
@@ -60,16 +63,36 @@ def hold_patients(connection: sa.Connection) -> None:
         connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_PATIENTS_LOCK)))
 
 
-def mark_patients(connection: sa.Connection, patients: Collection[str]) -> None:
-    rows = [{"hash": hashed} for hashed in _by_hash(connection, patients)]
-    insert(connection, erased_patient_hashes, rows, "DO NOTHING")
+def mark_patient(connection: sa.Connection, ids: Collection[str]) -> None:
+    """Leave a tombstone for all of one patient's ids."""
+    assigned = {bare(id_) for id_ in ids if assigner_of(id_)}
+    marks = [SEPARATOR + id_ if id_ in assigned else id_ for id_ in ids]
+    erasure = secrets.token_hex(16)
+    rows = [{"hash": hashed, "erasure": erasure} for hashed in _by_hash(connection, marks)]
+    insert(connection, erased_patient_hashes, rows)
 
 
 def lift_patient(connection: sa.Connection, patient: str) -> bool:
     """Let an erased patient's record be stored again. Returns whether there was a tombstone."""
-    [hashed] = _by_hash(connection, [patient])
-    removal = erased_patient_hashes.delete().where(erased_patient_hashes.c.hash == hashed)
-    return connection.execute(removal).rowcount > 0
+    table = erased_patient_hashes
+    hashed = _by_hash(connection, _marks_against(patient))
+    query = sa.select(table.c.erasure).where(among(connection, table.c.hash, hashed))
+    erasures = set(connection.scalars(query))
+    if len(erasures) > 1 and not assigner_of(patient):
+        raise ForecueError(
+            f"Several erased patients had the id {patient}. Give it as ASSIGNER::{patient}."
+        )
+    connection.execute(table.delete().where(among(connection, table.c.erasure, erasures)))
+    return bool(erasures)
+
+
+def _marks_against(id_: str) -> tuple[str, str]:
+    """Return the marks that stop an id.
+
+    An id that was erased bare stops that id of any assigner. One that was erased with its assigner
+    also leaves ``::id``, which stops the bare id and lets another assigner's patient in.
+    """
+    return id_, bare(id_) if assigner_of(id_) else SEPARATOR + id_
 
 
 def _by_hash(connection: sa.Connection, patients: Collection[str]) -> dict[str, str]:

@@ -9,9 +9,9 @@ from kafka import KafkaProducer
 from kafka.errors import KafkaError, KafkaTimeoutError
 
 from forecue.procedure.events import Input, StartRequested
-from forecue.records.events import Entry
+from forecue.records.events import RecordEntry
 from forecue.streams.cluster import Cluster, InputTopic
-from forecue.streams.health import encode_entries
+from forecue.streams.health_encoding import encode_entries
 from forecue.streams.inputs import Envelope, check_session, encode
 
 DELIVERY_S = 60  # outlasts a broker's restart
@@ -76,7 +76,7 @@ class Publisher:
         value = encode(message, Envelope(id=id or uuid4().hex), live=live, now=now)
         self._queue(self._topic, key, value)
 
-    def send_records(self, entries: Iterable[Entry]) -> None:
+    def send_records(self, entries: Iterable[RecordEntry]) -> None:
         """Queue entries of any patients' records. Sent again, they have no effect."""
         queued = 0
         for key, value in encode_entries(entries):

@@ -8,6 +8,7 @@ from forecue.agents.record_keeper import store_records
 from forecue.privacy.erasure import erase_patient
 from forecue.settings import Settings
 from forecue.store import patients
+from tests.store.records import allergies
 
 SENT_S = int(time.time()) - 100
 CODE = {"code": "I50.9", "system": "icd10"}
@@ -31,9 +32,9 @@ def test_the_later_of_an_event_and_its_retraction_counts(log):
     allergy = {"kind": "allergy", "name": "Amiodarone"}
     retraction = allergy | {"type": "retraction"}
     store_records(log.database, delivered(allergy, retraction))
-    assert patients.allergies(log.database, "p1") == ()
+    assert allergies(log.database, "p1") == ()
     store_records(log.database, delivered(allergy, retraction, allergy))
-    assert patients.allergies(log.database, "p1") == ("Amiodarone",)
+    assert allergies(log.database, "p1") == ("Amiodarone",)
 
 
 def test_a_bad_entry_is_rejected_unquoted_and_the_allergy_beside_it_is_stored(log):
@@ -41,7 +42,7 @@ def test_a_bad_entry_is_rejected_unquoted_and_the_allergy_beside_it_is_stored(lo
     _, [(_, rejected)] = store_records(log.database, delivered(entries))
     assert rejected.reason.startswith("2 of 3 entries were left out. Entry 1: code:")
     assert "Jones" not in rejected.model_dump_json()
-    assert patients.allergies(log.database, "p1") == ("Latex",)
+    assert allergies(log.database, "p1") == ("Latex",)
 
 
 def test_no_awkward_value_is_taken_for_a_database_outage(log):

@@ -10,13 +10,13 @@ import xlsxwriter
 
 from forecue.ehr import read_records
 from forecue.errors import ForecueError
-from forecue.records.allergies import allergy_names
+from forecue.records.allergies import allergies_in
 from forecue.records.events import HealthEvent, Merge, Person, Retraction
 from tests.ehr.test_records import events, message
 
 
 def allergies(entries):
-    return allergy_names(each for each in entries if isinstance(each, HealthEvent))
+    return tuple(allergies_in(each for each in entries if isinstance(each, HealthEvent)))
 
 
 def ndjson(*resources):
@@ -37,7 +37,7 @@ def test_a_workbook_and_parquet_keep_their_typed_cells(tmp_path):
     for name in ("a.parquet", "a.xlsx"):
         entries = list(read_records(tmp_path / name))
         assert events(entries) == [("7", "ICD9:428.1", "2020-03-04")]
-        assert Person("7", None, 1950) in entries
+        assert Person("7", None, 1950, date(1950, 1, 2)) in entries
 
 
 @pytest.mark.parametrize(
@@ -79,12 +79,12 @@ def test_a_resolved_allergy_takes_back_one_stored_with_an_earlier_date(read):
     (stored,) = read({"a.csv": "patient,date,allergy\np,2019-01-01,Latex\n"})
     (undone,) = read({"a.csv": "patient,date,allergy,status\np,2020-01-01,Latex,resolved\n"})
     assert isinstance(undone, Retraction)
-    assert undone.covers(stored)
+    assert undone.takes_back([stored]) == [stored]
 
 
 def test_a_list_of_patients_may_head_them_id_and_hold_serial_birth_dates(read):
     entries = read({"patients.csv": "Id,BIRTHDATE,GENDER\np,20234,F\n"})
-    assert entries == [Person("p", "female", 1955)]
+    assert entries == [Person("p", "female", 1955, date(1955, 5, 25))]
 
 
 def test_a_date_alone_keeps_its_day_in_any_zone(read):
@@ -165,7 +165,7 @@ def test_fhir_follows_every_form_of_reference(read, subject):
         {"resourceType": "Patient", "id": "old", "link": [link]},
     )
     entries = read(files)
-    assert Merge("p", "old") in entries
+    assert Merge("urn:mrn/Patient::p", "old") in entries
     assert events(entries) == [
         ("p", "SNOMED:84114007", "2020-01-09"),
         ("p", "RXNORM:703", "2020-01-02"),
@@ -194,10 +194,3 @@ def test_hl7_keeps_repeated_and_unnamed_allergies_and_reads_a_problem_list(read)
 def test_hl7_is_decoded_as_its_header_says(read, part, name):
     text = message(1, "A01", f"AL1|1||^{name}").replace("2.5", f"2.5||||||8859/{part}")
     assert allergies(read({"a.hl7": text.encode(f"iso8859-{part}")})) == (name,)
-
-
-def test_hl7_says_when_two_hospitals_use_one_id(records):
-    text = message(1, "A01", "AL1|1||^Latex")
-    source = records({"a.hl7": text + text.replace("^H^", "^OTHER^")})
-    source.collected()
-    assert "two assigners" in source.notes[0]

@@ -10,12 +10,13 @@ import pytest
 from forecue.ehr import read_records, streaming
 from forecue.errors import ForecueError
 from forecue.records.events import HealthEvent, Merge, Person, Retraction
+from forecue.records.ids import bare
 from tests import needs
 
 
 def events(entries):
     found = (each for each in entries if isinstance(each, HealthEvent))
-    return [(e.patient, e.code, f"{e.time:%Y-%m-%d}" if e.time else e.visit) for e in found]
+    return [(bare(e.patient), e.code, f"{e.time:%Y-%m-%d}" if e.time else e.visit) for e in found]
 
 
 def resource(type_, code, **fields):
@@ -135,7 +136,7 @@ def test_hl7_deletions_and_merges_follow_the_time_of_their_messages(read):
         }
     )
     assert events(entries) == [("8", "ALLERGY:latex", "2020-01-04")]
-    assert Merge("8", "7") in entries
+    assert Merge("H::8", "H::7") in entries
 
 
 @pytest.mark.parametrize(

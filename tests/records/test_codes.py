@@ -1,7 +1,7 @@
 import pytest
 
 from forecue.errors import ForecueError
-from forecue.records.allergies import allergy_names
+from forecue.records.allergies import allergies_in
 from forecue.records.codes import (
     HEART_FAILURE,
     CodeError,
@@ -70,7 +70,7 @@ def test_allergies_are_found_among_diagnoses_and_denials_are_none():
         HealthEvent("p", "ALLERGY:nkda", "allergy", None),
         HealthEvent("p", "x", "allergy", None, name="No known allergies except aspirin"),
     ]
-    assert allergy_names(events) == (
+    assert tuple(allergies_in(events)) == (
         "Allergy status to penicillin",
         "No known allergies except aspirin",
     )

@@ -39,7 +39,11 @@ def read_database(log):
         "listings": [asdict(listing) for listing in listings],
         "sessions": {each.session: _session(log, each.session) for each in listings},
         "patients": {
-            person.patient: {"person": person, "events": events}
+            person.patient: {
+                "person": person[:3],  # as the first release had them
+                "events": [event[:6] for event in events],
+                "whole": [entry._asdict() for entry in (person, *events)],
+            }
             for person, events in patients.everyone(log.database)
         },
         "outbox": [Output.model_validate_json(letter.body) for letter in letters],

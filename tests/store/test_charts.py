@@ -1,9 +1,8 @@
 import pytest
 
 from forecue.procedure.charts import Chart, Reason, Risk
-from forecue.procedure.events import ChartRead, RiskScored, SessionEnded
+from forecue.procedure.events import ChartRead, RiskScored
 from forecue.store import tables
-from forecue.store.charts import open_sessions
 from forecue.store.rows import DamagedError
 from tests.store.test_log import run, started, write
 
@@ -35,10 +34,3 @@ def test_a_changed_entry_is_found(log):
     run(log, "UPDATE chart_entries SET body = replace(body, 'Penicillin', 'Latex')")
     with pytest.raises(DamagedError, match="Event 0"):
         log.read("a")
-
-
-def test_a_patient_s_open_sessions_are_found(log):
-    for session, patient in zip("abcd", ["one", "one", "two", "three"], strict=True):
-        write(log, session, started(), *about(patient))
-    write(log, "c", SessionEnded(time_s=1))
-    assert open_sessions(log.database, ["one", "two", "nobody"]) == {"one": ["a", "b"]}

@@ -138,7 +138,7 @@ def test_an_erased_patient_leaves_sessions_whole_but_for_the_details(log, url):
     assert "MRN" not in str(contents(url))
     with log.database.writing() as connection:
         assert tombstones.lift_patient(connection, "MRN-1")
-        assert tombstones.erased_patients(connection, ["MRN-1", "MRN-2", "q"]) == {"MRN-2"}
+        assert tombstones.erased_patients(connection, ["MRN-1", "MRN-2", "q"]) == set()
 
 
 def test_a_session_s_age_is_that_of_its_start_or_else_of_its_first_input(log):

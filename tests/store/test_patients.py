@@ -7,6 +7,7 @@ from forecue.errors import ForecueError
 from forecue.records.events import HealthEvent, Merge, Person, Retraction
 from forecue.store import patient_import, patients, tombstones
 from forecue.store.patient_import import import_entries
+from tests.store.records import allergies
 
 
 @pytest.fixture
@@ -30,10 +31,10 @@ def test_a_retraction_removes_a_stored_allergy_unless_it_comes_with_it(database)
     allergy = event("p", code="ALLERGY:latex", kind="allergy")
     patients.add(database, [allergy])
     assert not patients.add(database, [Retraction(*allergy[:4]), allergy]).changed
-    assert patients.allergies(database, "p") == ("latex",)
+    assert allergies(database, "p") == ("latex",)
     before = patients.revisions(database, ["p"])
     patients.add(database, [Retraction(*allergy[:4])])
-    assert patients.allergies(database, "p") == ()
+    assert allergies(database, "p") == ()
     assert patients.revisions(database, ["p"]) != before
 
 
@@ -47,7 +48,7 @@ def test_a_merged_id_leads_to_the_survivor(database):
 
 def test_an_erased_patient_does_not_return_even_by_a_merge(database):
     with database.writing() as connection:
-        tombstones.mark_patients(connection, ["a"])
+        tombstones.mark_patient(connection, ["a"])
     assert import_entries(database, [Merge("b", "a"), event("a"), event("b")]).erased == 2
     assert patients.count(database) == 0
 

@@ -1,5 +1,5 @@
 import json
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 from hypothesis import given
@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 
 from forecue.ehr import read_records
 from forecue.records.events import HealthEvent, Merge, Person, Retraction
-from forecue.streams.health import decode_entries, encode_entries
+from forecue.streams.health import decode_entries
+from forecue.streams.health_encoding import encode_entries
 from forecue.streams.inputs import MAX_BYTES
 
 ARRIVED = datetime(2025, 3, 1, 12, tzinfo=UTC)
 DAY = datetime(2020, 1, 2, tzinfo=UTC)
 FAILURE = HealthEvent("p1", "ICD10:I50.9", "diagnosis", DAY)
-LATEX = HealthEvent("p1", "ALLERGY:latex", "allergy", ARRIVED)
+LATEX = HealthEvent("p1", "ALLERGY:latex", "allergy", ARRIVED, name="Latex")
 
 
 def read(body, key=b"p1"):
@@ -29,12 +30,12 @@ def read(body, key=b"p1"):
         ({"code": "I50.9", "visit": 2}, FAILURE._replace(time=None, visit=2)),
         ({"code": "I50.9", "time": None}, FAILURE._replace(time=None)),
         ({"code": "I50.9", "id": "1", "name": None, "visit": None}, FAILURE._replace(time=ARRIVED)),
-        ({"name": "Latex\0\t", "kind": "Allergy"}, LATEX._replace(name="Latex")),
+        ({"name": "Latex\0\t", "kind": "Allergy"}, LATEX),
         ({"code": "Latex", "kind": "allergy"}, LATEX),
-        ({"name": "Latex", "kind": "allergy"}, LATEX._replace(name="Latex")),
+        ({"name": "Latex", "kind": "allergy"}, LATEX),
         (
             {"code": "SNOMED:416098002", "kind": "allergy", "name": "Latex"},
-            LATEX._replace(name="Latex"),
+            LATEX._replace(allergen_codes=("SNOMED:416098002",)),
         ),
     ],
 )
@@ -72,13 +73,27 @@ def test_a_bad_event_is_refused_with_its_cause_and_none_of_its_content(body, key
 
 def test_every_kind_of_entry_travels_unchanged_and_in_order_within_the_size_limit():
     many = [FAILURE._replace(time=None, visit=n, name="é" * 150) for n in range(2000)]
-    amendments = [Retraction(*FAILURE[:4]), Retraction(*LATEX[:3], None, True), Merge("p1", "old")]
-    entries = [Person("p1", "female", 1950), *amendments, LATEX._replace(time=None), *many]
+    who = (
+        Person("p1", "female", 1950, date(1950, 2, 3), ("H::7",), vouched=True),
+        Merge("p1", "old"),
+    )
+    entries = [
+        *who,
+        Retraction(*FAILURE[:4]),
+        Retraction(*FAILURE[:3], None),
+        Retraction(*FAILURE[:3], ARRIVED, True, since=DAY),
+        Retraction("p1", "", "allergy", None, True, entry_id="H::1"),
+        LATEX._replace(time=None, entry_id="H::2", allergen_codes=("RXNORM:1314891",)),
+        HealthEvent("p1", "LOINC:29463-7", "lab", DAY, visit=0, weight_kg=3.4),
+        *many,
+    ]
     messages = list(encode_entries([*entries, Person("p2")]))
     assert max(len(value) for _, value in messages) <= MAX_BYTES
-    read_back = [e for each in messages for e in decode_entries(*each, ARRIVED).entries]
-    assert read_back == [*entries, Person("p2")]
-    assert list(map(type, read_back[:5])) == list(map(type, entries[:5]))
+    *lists, last = (decode_entries(*each, ARRIVED).entries for each in messages)
+    assert {tuple(each[:2]) for each in lists} == {who}  # each says who the patient is
+    read_back = [*who, *(entry for each in lists for entry in each[2:])]
+    assert (read_back, last) == (entries, [Person("p2")])
+    assert list(map(type, read_back)) == list(map(type, entries))
 
 
 FIELDS = st.sampled_from("type patient code system kind time visit name former sex".split())
@@ -98,4 +113,4 @@ def test_an_allergy_has_the_code_that_an_import_gives_it(code, tmp_path):
     imported = [e for e in read_records(tmp_path / "records.csv") if isinstance(e, HealthEvent)]
     body = json.dumps({"type": "retraction", "code": code, "kind": "allergy"}).encode()
     [retraction] = decode_entries(b"p1", body, datetime.now(UTC)).entries
-    assert [retraction.covers(event) for event in imported] == [True]
+    assert retraction.takes_back(imported) == imported != []

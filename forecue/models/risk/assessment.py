@@ -108,7 +108,8 @@ def _read(
         return refused("The model was trained on dated records, and this one has no dates.")
     timeline = placed.of[patient]
     last = max(timeline.at, default=0)
-    today = now.toordinal() if now and placed.unit == "days" else last
+    # Where the record was made, it may already be tomorrow.
+    today = max(now.toordinal(), last) if now and placed.unit == "days" else last
     # Training saw each record up to the hold-off window, so the window starts today. A record that
     # ended longer ago than those did is read as one of the oldest that the model knows.
     index = min(today + about.lead, last + max(int(about.stalest), about.lead))
