@@ -69,8 +69,8 @@ def read(paths: list[Path], builder: RecordBuilder) -> Iterator[RecordEntry]:
     reader = _Reader(builder, references)
     for path in paths:
         yield from builder.each(path, resources(path, pages), reader.entries)
-    for where in pages.missing():
-        builder.assumed[f"searches lack pages, which may hold allergies: {where}"] += 1
+    for sentence in pages.missing():
+        builder.assumed[f"the bundle {sentence} Import the other pages too."] += 1
 
 
 def _may_be_referred_to(path: Path) -> bool:

@@ -38,14 +38,15 @@ class Pages:
             self._by_total[total].append(_Page(path, matches, "next" in relations))
 
     def missing(self) -> Iterator[str]:
+        """Yield a sentence for each search that lacks pages."""
         # Some servers give the total on one page only, so the others may belong to any search.
         uncounted = self._by_total.pop(0, [])
         for total, own in self._by_total.items():
             if (here := sum(page.matches for page in (*own, *uncounted))) < total:
                 verb = "is" if here == 1 else "are"
-                yield f"{own[0].path.name}, and {here:,} of {total:,} entries {verb} here"
+                yield f"{own[0].path.name} is a page of a search: {here:,} of {total:,} entries {verb} here."
         if uncounted and not self._by_total and all(page.has_next for page in uncounted):
-            yield f"{uncounted[-1].path.name}, whose next page is not here"
+            yield f"{uncounted[-1].path.name} is a page of a search, and its next page is missing."
 
 
 def resources(path: Path, pages: Pages | None = None) -> Iterator[tuple[int, Resource]]:

@@ -106,7 +106,8 @@ class Records:
     def notes(self) -> list[str]:
         """What was assumed and what was not read, once the entries are."""
         notes = [
-            f"{what[0].upper()}{what[1:]} ({n:,} in all)." for what, n in self.assumed.most_common()
+            what[0].upper() + what[1:] + ("" if what.endswith(".") else f" ({n:,} in all).")
+            for what, n in self.assumed.most_common()
         ]
         if self.unread:
             names = listing((path.name for path in self.unread), NAMED_FILES)

@@ -96,9 +96,7 @@ class PatientIndex:
 
     def admit(self, person: Person) -> str:
         """Add what is said of a person to the patient that they are, and return the key."""
-        id_ = person.patient
-        if assigner_of(id_):
-            person = person._replace(identifiers=(id_, *person.identifiers))
+        id_, person = person.patient, _with_own_id(person)
         key = self.find(id_) or self._vouched_namesake(person)
         if key is None:
             key = next(iter(self._linked(person)), None)
@@ -126,8 +124,8 @@ class PatientIndex:
             return
         if lost and not merge.vouched and self.people[key].is_stranger_to(self.people[lost]):
             raise ClashError(merge.patient)
-        lost = self.admit(Person(former))
-        self._move(lost, self.current(key))
+        self._move(lost or self.admit(Person(former)), self.current(key))
+        self._update(self.current(key), _with_own_id(Person(former)))
         self.merges += 1
 
     def _holding(self, id_: str) -> set[str]:
@@ -180,6 +178,11 @@ class PatientIndex:
         for id_ in person.identifiers:
             self._holders[id_].add(person.patient)
             self._holders[bare(id_)].add(person.patient)
+
+
+def _with_own_id(person: Person) -> Person:
+    own = (person.patient,) if assigner_of(person.patient) else ()
+    return person._replace(identifiers=(*own, *person.identifiers)) if own else person
 
 
 def _agree(one: Person, other: Person) -> bool:
