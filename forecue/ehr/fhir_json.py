@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from forecue.ehr.streaming import JsonStream
+from forecue.ehr.streaming import json_lines, json_values
 from forecue.tables.files import suffix_of
 
 ONE_A_LINE = ".ndjson", ".jsonl"
@@ -44,16 +44,17 @@ class Pages:
         for total, own in self._by_total.items():
             if (here := sum(page.matches for page in (*own, *uncounted))) < total:
                 verb = "is" if here == 1 else "are"
-                yield f"{own[0].path.name} is a page of a search: {here:,} of {total:,} entries {verb} here."
+                name = own[0].path.name
+                yield f"{name} is a page of a search: {here:,} of {total:,} entries {verb} here."
         if uncounted and not self._by_total and all(page.has_next for page in uncounted):
             yield f"{uncounted[-1].path.name} is a page of a search, and its next page is missing."
 
 
 def resources(path: Path, pages: Pages | None = None) -> Iterator[tuple[int, Resource]]:
     """Yield each resource with its line."""
-    stream = JsonStream(path, spread="entry")
+    values = json_lines(path) if suffix_of(path) in ONE_A_LINE else json_values(path, "entry")
     streamed = 0  # a top bundle's entries come before the rest of it
-    for line, value in stream.whole_values() if suffix_of(path) in ONE_A_LINE else stream:
+    for line, value in values:
         streamed += _is_match(value)
         waiting = [value]
         while waiting:
@@ -81,12 +82,12 @@ def _is_match(entry: object) -> bool:
 
 
 def text(node: object, path: str) -> str:
-    """Return the string at a dotted path, or nothing where the resource has another shape."""
+    """Return the text or number at a path, or nothing where the resource has another shape."""
     for key in path.split(".") if "." in path else (path,):
         if not isinstance(node, dict):
             return ""
         node = node.get(key)
-    return node if isinstance(node, str) else str(node) if type(node) in (int, float, bool) else ""
+    return "" if node is None or isinstance(node, dict | list) else str(node)
 
 
 def child(node: object, key: str) -> Json:
