@@ -60,6 +60,9 @@ _NAMES = {
     "scenario": "scenario scenarioid scenarioname round",
     "actor": "speaker speakername voice subject role who",
     "status": "status",
+    "done": "done isdone wasdone completed complete performed given administered achieved observed "
+    "checked doneyn doneyesno completedyn performedyn",
+    "omitted": "notdone omitted missed skipped notperformed notgiven",
     "transition": "lifecycletransition lifecycle transition behaviortype eventtype",
     "dose": "dose amount dosage",
     "unit": "unit units doseunit",

@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from forecue.procedure.values import Dose, Status
 
 STATUSES: "dict[str, Status]" = {
-    **dict.fromkeys(["", "done", "given", "performed", "yes", "ok", "point"], "done"),
+    **dict.fromkeys(["", "done", "given", "performed", "ok", "point"], "done"),
+    **dict.fromkeys(["yes", "y", "true"], "done"),
     **dict.fromkeys(["start", "started", "complete", "completed"], "done"),
     **dict.fromkeys(["ordered", "order", "requested"], "ordered"),
     **dict.fromkeys(["prepare", "prepared"], "prepare"),
     **dict.fromkeys(["negated", "no", "notdone", "notgiven", "withheld", "missed"], "negated"),
+    **dict.fromkeys(["n", "false", "omitted", "skipped", "notperformed"], "negated"),
     "mentioned": "mentioned",
 }
 
@@ -33,10 +35,10 @@ _CLERICAL = {
 }
 
 
-class Entry(NamedTuple):
+class TimedEntry(NamedTuple):
     """One row, cue or annotation. Text that the file does not give is empty."""
 
-    line: int
+    line: int | None  # JSON has none
     session: str
     start_s: float
     end_s: float | None = None
@@ -52,10 +54,10 @@ class Entry(NamedTuple):
 
 
 def group_sessions(
-    path: Path, entries: Iterable[Entry], only: str | None
-) -> dict[str, list[Entry]]:
+    path: Path, entries: Iterable[TimedEntry], only: str | None
+) -> dict[str, list[TimedEntry]]:
     """Return sessions in the file's order, each sorted by start. Ties keep the file's order."""
-    sessions: dict[str, list[Entry]] = defaultdict(list)
+    sessions: dict[str, list[TimedEntry]] = defaultdict(list)
     for entry in entries:
         if entry.end_s is not None and entry.end_s < entry.start_s:
             cause = "this ends before it starts. Correct one of the two times."
@@ -74,9 +76,9 @@ def group_sessions(
     }
 
 
-def _join_transitions(path: Path, entries: list[Entry]) -> list[Entry]:
+def _join_transitions(path: Path, entries: list[TimedEntry]) -> list[TimedEntry]:
     """Make one entry of each start and the end that belongs to it."""
-    joined: list[Entry] = []
+    joined: list[TimedEntry] = []
     running: dict[tuple[str, str, str], deque[int]] = defaultdict(deque)
     for entry in entries:
         if not (entry.transition or entry.status) or not entry.action:
@@ -98,7 +100,7 @@ def _join_transitions(path: Path, entries: list[Entry]) -> list[Entry]:
     return joined
 
 
-def read_status(path: Path, line: int, word: str) -> "Status":
+def read_status(path: Path, line: int | None, word: str) -> "Status":
     if status := STATUSES.get(keyword(word)):
         return status
     cause = (

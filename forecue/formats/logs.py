@@ -7,7 +7,7 @@ from pathlib import Path
 
 from forecue.errors import FileError
 from forecue.formats.columns import DEFAULT_COLUMNS, Columns
-from forecue.formats.entries import STATUSES, Entry
+from forecue.formats.entries import STATUSES, TimedEntry
 from forecue.formats.sources import read_sessions
 from forecue.procedure.traces import Step, Trace
 from forecue.tables.files import label_key, quote
@@ -52,7 +52,7 @@ def _usual_spellings(labels: Iterable[str]) -> dict[str, str]:
     return {label: usual.setdefault(label_key(label), label) for label, _ in ranked}
 
 
-def _scenario(path: Path, entries: list[Entry], spellings: dict[str, str]) -> str | None:
+def _scenario(path: Path, entries: list[TimedEntry], spellings: dict[str, str]) -> str | None:
     scenario = None
     for entry in entries:
         if not entry.scenario:

@@ -6,8 +6,9 @@ from pydantic import ValidationError
 
 from forecue.errors import FileError
 from forecue.formats.columns import DEFAULT_COLUMNS, Columns
-from forecue.formats.entries import Entry, read_status
+from forecue.formats.entries import TimedEntry, read_status
 from forecue.formats.sources import SUFFIXES, read_sessions
+from forecue.formats.times import since
 from forecue.procedure.events import ActionReported, SpeechHeard
 from forecue.procedure.values import MAX_SESSION_S
 from forecue.tables.files import listing
@@ -30,10 +31,24 @@ def read_recording(
         )
         raise FileError(path, cause)
     [entries] = sessions.values()
-    return [event_of(path, entry) for entry in entries if entry.action or entry.text]
+    return events_of(path, entries)
 
 
-def event_of(path: Path, entry: Entry) -> SpeechHeard | ActionReported:
+def events_of(path: Path, entries: list[TimedEntry]) -> list[SpeechHeard | ActionReported]:
+    """A session with a time below zero starts then, so that every interval stays as it was."""
+    entries = [entry for entry in entries if entry.action or entry.text]
+    if entries and -MAX_SESSION_S < (origin := entries[0].start_s) < 0:
+        entries = [
+            entry._replace(
+                start_s=since(origin, entry.start_s),
+                end_s=None if entry.end_s is None else since(origin, entry.end_s),
+            )
+            for entry in entries
+        ]
+    return [_event(path, entry) for entry in entries]
+
+
+def _event(path: Path, entry: TimedEntry) -> SpeechHeard | ActionReported:
     try:
         if entry.action:
             return ActionReported(

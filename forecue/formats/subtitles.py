@@ -7,13 +7,14 @@ or its speaker. This parser keeps both and names the line at fault.
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 
 from forecue.errors import FileError
 from forecue.formats.columns import Kind
-from forecue.formats.entries import Entry
+from forecue.formats.entries import TimedEntry
+from forecue.formats.speakers import split_name
 from forecue.tables.files import quote, read_text_lines, stem_of, suffix_of, tidy
 
 SUBTITLE_SUFFIXES = (".vtt", ".srt")
@@ -29,6 +30,7 @@ _TAG = re.compile(rf"<rt>[^<]*</rt>|</?[A-Za-z][^<>]*>|{_WORD_TIME.pattern}")
 _OPEN_TAG = re.compile(r"</?[A-Za-z][^<>]{0,200}$")
 _SSA_CODE = re.compile(r"\{(?:\\|[A-Za-z]:)[^{}]*\}")
 _ENTITY = re.compile(r"&#?\w{1,10};")
+_HIGHLIGHT = re.compile(r"<u>|<font color")
 _TOUCHING_S = 0.05
 _CUT_OFF = "If the file is cut off, copy it again."
 
@@ -41,7 +43,12 @@ class _Cue:
     rows: list[str] = field(default_factory=list)
 
 
-def read_subtitles(path: Path, kind: Kind | None = None) -> Iterator[Entry]:
+def is_subtitles(lines: list[str]) -> bool:
+    """Tell from a file's first lines whether it holds cues, whatever its name."""
+    return any(_TIMING.fullmatch(text.strip()) for text in lines[:10])
+
+
+def read_subtitles(path: Path, kind: Kind | None = None) -> Iterator[TimedEntry]:
     """Read the cues as speech, unless ``kind`` or else the header says that they are actions."""
     lines = read_text_lines(path)
     as_actions = kind == "actions" if kind else lines[0].strip() == ACTIONS_HEADER
@@ -58,10 +65,11 @@ def read_subtitles(path: Path, kind: Kind | None = None) -> Iterator[Entry]:
         cause = f"the last cue has no text, or half a tag. {_CUT_OFF} Otherwise delete the cue."
         raise FileError(path, cause, line=cues[-1].line)
     session = stem_of(path)
+    cues = _without_highlights(cues, is_vtt)
     for cue, rows in zip(cues, _new_rows(cues, is_vtt), strict=True):
         for speaker, markup in _turns(rows):
             if text := _plain(markup, is_vtt):
-                entry = Entry(cue.line, session, cue.start_s, cue.end_s, actor=speaker)
+                entry = TimedEntry(cue.line, session, cue.start_s, cue.end_s, actor=speaker)
                 yield entry._replace(action=text) if as_actions else entry._replace(text=text)
 
 
@@ -124,6 +132,27 @@ def _seconds(*parts: str) -> float:
     return float(f"{int(hours) * 3600 + int(minutes) * 60 + int(seconds)}.{fraction}")
 
 
+def _without_highlights(cues: list[_Cue], is_vtt: bool) -> list[_Cue]:
+    """Make one cue of those that repeat a line to underline each word in turn, as Whisper's do.
+
+    Where the underline does not move on, the line was said again.
+    """
+    merged: list[_Cue] = []
+    shown, reached = "", -1
+    for cue in cues:
+        markup = " ".join(cue.rows)
+        at = found.start() if (found := _HIGHLIGHT.search(markup)) else -1
+        repeats = (text := _plain(markup, is_vtt)) == shown and bool(merged)
+        touches = repeats and abs(cue.start_s - merged[-1].end_s) <= _TOUCHING_S
+        if (repeats and at > reached >= 0) or (touches and (at < 0) != (reached < 0)):
+            merged[-1] = replace(merged[-1], end_s=cue.end_s)
+            reached = max(at, reached)
+        else:
+            merged.append(cue)
+            shown, reached = text, at
+    return merged
+
+
 def _new_rows(cues: list[_Cue], is_vtt: bool) -> list[list[str]]:
     """Drop the line that rolling captions carry over from the cue before.
 
@@ -151,9 +180,11 @@ def _shown_last(cue: _Cue, is_vtt: bool) -> list[str]:
 
 
 def _turns(rows: list[str]) -> Iterator[tuple[str, str]]:
-    """Split a cue where the voice changes: at a voice tag, or at the dashes of a dialogue."""
+    """Split a cue where the voice changes: at a voice tag, a name, or the dashes of a dialogue."""
     if len(rows) > 1 and all(row.startswith("- ") for row in rows):
         passages = [row[2:] for row in rows]
+    elif all(map(split_name, rows)):
+        passages = rows
     else:
         passages = [" ".join(rows)]
     for passage in passages:

@@ -1,48 +1,74 @@
 """Logs and transcripts kept as tables, BORIS exports among them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import compress, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forecue.errors import FileError
+from forecue.formats.action_cells import answer_in, modifier_places, with_modifiers
 from forecue.formats.columns import Columns, find_roles
-from forecue.formats.entries import Entry
+from forecue.formats.elan_tables import is_elan_header, is_elan_row, read_elan_table
+from forecue.formats.entries import STATUSES, TimedEntry
 from forecue.formats.times import TimeCells, Times, ending_next_day, is_clock
 from forecue.tables.files import listing, quote, stem_of
 from forecue.tables.headings import TIME_UNITS, Heading, TimeFormat, heading, keyword
-from forecue.tables.numerals import CellError
+from forecue.tables.numerals import is_blank
 from forecue.tables.reading import Table, cell_text, read_table
 
 if TYPE_CHECKING:
     from forecue.procedure.values import Dose
 
 _TEXT_ROLES = "action", "text", "actor", "participant", "scenario", "status", "transition"
+_DOSE_ROLES = "dose", "unit", "route"
 _NO_HEADER = (
     "no column holds actions or speech. Add a header row such as start_s,action or start_s,text, "
     "or name the column with --action-column or --text-column."
 )
 
 
-def read_table_entries(path: Path, columns: Columns, *, to_replay: bool) -> Iterator[Entry]:
+def read_table_entries(path: Path, columns: Columns, *, to_replay: bool) -> Iterator[TimedEntry]:
     """Read a log. One to replay needs times and keeps doses; any other can do without both."""
 
     def score(row: list[str]) -> int:
+        if not columns.named() and is_elan_row(row):
+            return 1
         places = find_roles(row, columns)
-        return len(places) if {"action", "text", *columns.named()} & places.keys() else 0
+        known = {"action", "text", *columns.named()} & places.keys() or is_elan_header(row)
+        return 2 + len(places) if known else 0
 
     table = read_table(path, score, _NO_HEADER, columns.sheet)
+    if not columns.named() and _is_from_elan(table):
+        return read_elan_table(table, columns)
     places = _places(table, columns, to_replay)
     log = _Log(table, columns, places, *table.read_columns(places))
     log.check_filled()
+    if "action" in places:
+        log.apply_modifiers()
+        log.apply_answers("done", means_done=True)
+        log.apply_answers("omitted", means_done=False)
+        log.drop_untimed_omissions()
     sessions = log.sessions()
     times = log.times(sessions, required=to_replay)
     log.check_sessions_are_apart(sessions, times)
     log.drop_rounds_within(sessions)
+    dosed = to_replay and "action" in places and log.cells.keys() & _DOSE_ROLES
+    doses = log.doses() if dosed else repeat(None)
     texts = [log.texts(role) for role in _TEXT_ROLES]
-    doses = log.doses() if to_replay and places.keys() & {"dose", "unit", "route"} else repeat(None)
-    return map(Entry, log.lines, sessions, times.starts, times.ends, *texts, doses)
+    return map(TimedEntry, log.lines, sessions, times.starts, times.ends, *texts, doses)
+
+
+def _is_from_elan(table: Table) -> bool:
+    """ELAN's rows have no header, so words above them head some other table."""
+    if not is_elan_row(table.header):
+        return is_elan_header(table.header)
+    for line, row in table.above:
+        if sum(map(bool, row)) > 3 and not any(cell[:1].isdigit() for cell in row):
+            cause = f"the first row holds {listing(row)}, but {_NO_HEADER}"
+            raise FileError(table.path, cause, line=line)
+    return True
 
 
 def _places(table: Table, columns: Columns, to_replay: bool) -> dict[str, int]:
@@ -63,7 +89,7 @@ def _places(table: Table, columns: Columns, to_replay: bool) -> dict[str, int]:
                 f"Name the right one with --{role}-column."
             )
             raise FileError(table.path, cause, line=table.header_line)
-    return places
+    return places | modifier_places(table.header)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +123,41 @@ class _Log:
             "Fill it in or delete the row. If the file is cut off, copy it again."
         )
         return FileError(self.table.path, cause, line=self.lines[at])
+
+    def apply_modifiers(self) -> None:
+        """BORIS keeps what a behaviour was about, such as the drug and its dose, beside it."""
+        if modifiers := [self.texts(role) for role in modifier_places(self.table.header)]:
+            rows = list(zip(self.texts("action"), *modifiers, strict=True))
+            read = {row: with_modifiers(row[0], row[1:]) for row in set(rows)}
+            self.cells["action"] = [read[row][0] for row in rows]
+            doses = zip(self.texts("dose"), rows, strict=True)
+            self.cells["dose"] = [dose or read[row][1] for dose, row in doses]
+
+    def apply_answers(self, role: str, *, means_done: bool) -> None:
+        """Read a column of yes and no. Beside ticks, an empty cell is a no."""
+        answers = {cell: answer_in(cell) for cell in set(self.cells.get(role, ()))}
+        if set(answers.values()) <= {None}:  # it holds something else, such as times
+            return
+        blank = means_done and True not in answers.values()
+        statuses = list(self.texts("status"))
+        for at, cell in enumerate(self.cells[role]):
+            if (answer := blank if is_blank(cell) else answers[cell]) is None:
+                name = quote(self.table.header[self.places[role]])
+                cause = f"{quote(cell)} under {name} is neither yes nor no. Write one of them."
+                raise FileError(self.table.path, cause, line=self.lines[at])
+            if answer != means_done and STATUSES.get(keyword(statuses[at]), "done") == "done":
+                statuses[at] = "negated"
+        self.cells["status"] = statuses
+
+    def drop_untimed_omissions(self) -> None:
+        """A checklist gives no time for what never happened."""
+        if self.cells.keys() >= {"start", "status"}:
+            rows = zip(self.cells["start"], self.cells["status"], strict=True)
+            kept = [not is_blank(at) or STATUSES.get(keyword(s)) != "negated" for at, s in rows]
+            if any(kept):
+                self.lines[:] = list(compress(self.lines, kept))
+                for role, cells in self.cells.items():
+                    self.cells[role] = list(compress(cells, kept))
 
     def sessions(self) -> list[str]:
         if any(self.cells.get("session", ())):
@@ -177,17 +238,21 @@ class _Log:
             return False
         return sum(int(end) - int(start) for start, end in spans) >= 200 * len(spans)
 
-    def doses(self) -> "Iterator[Dose | None]":
+    def doses(self) -> "list[Dose | None]":
+        """What is more than a plain dose also stays as written, in the action's evidence."""
         from forecue.formats.doses import Doses
 
-        doses = Doses(self.cells.get("dose", []), self.table.separator, self.columns.decimal)
-        unit = self._heading("dose").unit
-        written = zip(self.texts("dose"), self.texts("unit"), self.texts("route"), strict=True)
-        for line, cells in zip(self.lines, written, strict=True):
-            try:
-                yield doses.read(*cells, usual_unit=unit)
-            except CellError as error:
-                raise FileError(self.table.path, str(error), line=line) from None
+        reader = Doses(set(self.texts("dose")), self.table.separator, self.columns.decimal)
+        unit = re.sub(r"(?<=.)(kg|min)", r"/\1", self._heading("dose").unit)
+        rows = list(zip(*map(self.texts, _DOSE_ROLES), strict=True))
+        doses = {row: reader.read(row[0], row[1], row[2], unit) for row in set(rows)}
+        evidence = list(self.texts("text"))
+        for at, (action, row) in enumerate(zip(self.texts("action"), rows, strict=True)):
+            written = " ".join(cell for cell in row if not is_blank(cell))
+            if action and written and keyword(written) != keyword(str(doses[row] or "")):
+                evidence[at] = f"{evidence[at] or action} ({written})"
+        self.cells["text"] = evidence
+        return [doses[row] for row in rows]
 
 
 def _varies_within(sessions: list[str], cells: list[str]) -> bool:

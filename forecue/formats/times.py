@@ -22,7 +22,7 @@ _SERIAL_DAYS = (25_569, 73_051)  # how spreadsheets store the years 1970 to 2099
 _MIDNIGHT_DROP = 8 * _HOUR  # a time of day this far below the one before is on the next day
 _EARLIEST_SHIFT = 5 * _HOUR  # a stopwatch starts below 5:00, and a working day after it
 
-_CLOCK = re.compile(CLOCK, re.IGNORECASE)
+_CLOCK = re.compile(rf"(?P<minus>[-\u2212])?{CLOCK}", re.IGNORECASE)
 _WITH_UNIT = re.compile(r"(.*?[0-9])\s?([A-Za-z]*)")
 _EXAMPLES = "Write seconds (75.5), mm:ss, hh:mm:ss or a date and time (2024-01-31 14:05:00)."
 
@@ -145,10 +145,11 @@ class TimeCells:
     def _clocks(self) -> Times:
         clocks = [clock for cell in set(self.starts) if (clock := _CLOCK.fullmatch(cell))]
         style = self.start_format if self.start_format in ("mm:ss", "hh:mm") else None
-        if style is None and not any(clock["half"] or clock["fraction"] for clock in clocks):
+        if style is None and not any(any(c.group("half", "fraction", "minus")) for c in clocks):
             self._check_clear(clocks)
         wraps = style == "hh:mm" or all(clock["third"] or clock["half"] for clock in clocks)
         wraps = wraps and style != "mm:ss" and max(map(clock_seconds, clocks)) < _DAY
+        wraps = wraps and not any(clock["minus"] for clock in clocks)
         # A spreadsheet takes a typed 1:30 for half past one, and saves it as 01:30:00.
         padded = style == "mm:ss" and all(clock["third"] in (None, "00") for clock in clocks)
         parser = partial(self._clock, style == "hh:mm", padded, wraps)
@@ -169,6 +170,8 @@ class TimeCells:
     ) -> float:
         if not (clock := _CLOCK.fullmatch(cell)):
             raise self._not_a_time(cell)
+        if clock["minus"]:
+            return -self._clock(hours_first, padded, False, cell[1:], None)
         if padded or not (hours_first or clock["third"] or clock["half"]):
             seconds = float(f"{clock['second']}.{clock['fraction'] or 0}")
             return round(int(clock["first"]) * 60 + seconds, 6)

@@ -6,9 +6,13 @@ from pathlib import Path
 
 from forecue.errors import FileError
 from forecue.formats.columns import DEFAULT_COLUMNS, Columns, find_roles
+from forecue.formats.elan_tables import is_elan_header, is_elan_row
 from forecue.formats.entries import read_status
 from forecue.formats.recordings import read_recording
-from forecue.formats.subtitles import SUBTITLE_SUFFIXES
+from forecue.formats.sources import first_lines
+from forecue.formats.speakers import split_names
+from forecue.formats.subtitles import SUBTITLE_SUFFIXES, is_subtitles
+from forecue.formats.transcripts import is_timed_text
 from forecue.procedure.events import SpeechHeard
 from forecue.procedure.values import MAX_TEXT, Status
 from forecue.tables.files import read_text_lines, suffix_of, tidy
@@ -28,14 +32,15 @@ def read_lines(path: Path | str, columns: Columns = DEFAULT_COLUMNS) -> list[str
     """Return the utterances of a plain text file, of subtitles or of a table's text column."""
     path = Path(path)
     suffix = suffix_of(path)
-    if suffix in (*SUBTITLE_SUFFIXES, ".eaf"):
+    if suffix in (*SUBTITLE_SUFFIXES, ".eaf", ".json") or (suffix == ".txt" and _is_timed(path)):
         events = read_recording(path, columns)
         return [e.text if isinstance(e, SpeechHeard) else e.concept for e in events]
     if suffix not in _TABLE_SUFFIXES and not columns.text:
         lines = read_text_lines(path)
         if not _is_header(lines[0].split("\t"), columns):
             numbered = ((line, tidy(text)) for line, text in enumerate(lines, 1))
-            return [_checked(path, line, text) for line, text in numbered if text]
+            texts = [_checked(path, line, text) for line, text in numbered if text]
+            return [said for _, said in split_names(texts)]
     numbers, cells = _read_roles(path, columns, ("text",), "'utterance'")
     if not any(cells["text"]):
         raise FileError(path, "the text column is empty. Name another with --text-column.")
@@ -68,6 +73,12 @@ def read_labelled_utterances(
         )
         for text, run in groupby(rows, lambda row: row[1])
     ]
+
+
+def _is_timed(path: Path) -> bool:
+    top = first_lines(path)
+    row = top[0].split("\t")
+    return is_subtitles(top) or is_timed_text(top) or is_elan_row(row) or is_elan_header(row)
 
 
 def _is_header(row: list[str], columns: Columns) -> bool:

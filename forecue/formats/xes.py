@@ -6,7 +6,7 @@ from pathlib import Path
 
 from forecue.errors import FileError
 from forecue.formats.columns import Columns
-from forecue.formats.entries import Entry
+from forecue.formats.entries import TimedEntry
 from forecue.formats.times import since
 from forecue.tables.dates import Timeline, find_zone, parse_stamp
 from forecue.tables.elements import read_elements
@@ -22,7 +22,7 @@ ORIGIN = "forecue:origin"  # the date at which a trace's clock reads zero
 _Attributes = dict[str, str]
 
 
-def read_xes(path: Path, columns: Columns, *, to_replay: bool) -> Iterator[Entry]:
+def read_xes(path: Path, columns: Columns, *, to_replay: bool) -> Iterator[TimedEntry]:
     log = _Log(path, columns, to_replay, Timeline(find_zone(columns.time_zone)))
     trace: _Attributes = {}
     event: _Attributes = {}
@@ -51,7 +51,7 @@ class _Log:
 
     def entries(
         self, line: int, trace: _Attributes, events: list[tuple[int, _Attributes]]
-    ) -> Iterator[Entry]:
+    ) -> Iterator[TimedEntry]:
         columns = self.columns
         for role, key in columns.named().items():
             if role in ("session", "participant", "scenario"):
@@ -64,7 +64,7 @@ class _Log:
         self.sessions.add(session)
         participant, scenario = columns.participant or "participant", columns.scenario or "scenario"
         for (at, event), (start, end) in zip(events, self._times(line, trace, events), strict=True):
-            yield Entry(
+            yield TimedEntry(
                 at,
                 session,
                 start,

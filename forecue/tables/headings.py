@@ -24,6 +24,7 @@ _UNITS = {
     *TIME_UNITS,
     *("hhmmss", "hmmss", "hhmmssms"),  # times in three parts need no hint
     *("mg", "mcg", "ug", "μg", "micrograms", "g", "ml", "l", "j"),
+    *("mgkg", "mcgkg", "μgkg", "mlkg", "jkg", "mgmin", "mcgmin", "mcgkgmin", "μgkgmin"),
 }
 
 

@@ -12,7 +12,7 @@ from forecue.engine.stored import inputs_of, stored
 from forecue.errors import FileError
 from forecue.formats.columns import Columns
 from forecue.formats.logs import read_traces
-from forecue.formats.recordings import event_of
+from forecue.formats.recordings import events_of
 from forecue.formats.sources import read_sessions
 from forecue.models.anticipator.model import Anticipator
 from forecue.procedure.events import ActionReported, Input, SpeechHeard, StartRequested
@@ -93,7 +93,7 @@ def read_recordings(path: Path, columns: Columns, *, timed: bool) -> list[Record
                 _only(entry.scenario for entry in entries),
             ),
             str(path),
-            tuple(event_of(path, entry) for entry in entries if entry.action or entry.text),
+            tuple(events_of(path, entries)),
         )
         for name, entries in read_sessions(path, columns, to_replay=timed).items()
     ]

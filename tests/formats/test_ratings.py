@@ -12,7 +12,19 @@ def with_ids(*ids):
 
 
 NUMBERED = with_ids(1, 2, 3, 4)
+
+
+def long(header, row):
+    cells = ((n, j, x) for n, xs in enumerate(RATINGS, 1) for j, x in enumerate(xs, 1))
+    return header + "\n" + "".join(row.format(n=n, j=j, x=x) + "\n" for n, j, x in cells)
+
+
 LAYOUTS = {
+    "long with numbers": long("team,rater,score", "{n},{j},{x}"),
+    "long with names": long("Day 1\nAssessor name;Grade;Learner", "Dr {j};{x};L{n}"),
+    "long with more": long("year,group,scenario,rater_id,ottawa,notes", "2,g,{n},{j},{x},ok"),
+    "facts": "Ann,Bo,Cy,Year of study,age\n" + BARE.replace("\n", ",2,23\n"),
+    "teams": "team,Ann,Bo,Cy\n" + with_ids(7, 2, 9, 3),
     "bare": BARE,
     "header": "Ann,Bo,Cy\n" + BARE,
     "named ids": "Subject ID,Ann,Bo,Cy\n" + NUMBERED,
@@ -72,7 +84,15 @@ def test_a_first_row_that_could_number_the_raters_needs_a_choice(saved):
         ("A,B,C\nNA,NA,NA\n" + BARE, "line 2: column 'A' has no rating"),
         ("A,B,C\n5,good,poor\n" + BARE, "line 2: in column 'B', 'good' is not a number"),
         ("J1,J2,J3\n1,2,ok\n4,3,ok\n", "line 2: in column 'J3', 'ok' is not a number"),
-        ("subject,rater,score\n1,1,9\n1,2,2\n2,1,6\n", "line 3: column 'subject' repeats '1'"),
+        ("subject,rater,score\n1,1,9\n1,2,2\n2,1,6\n", "line 4: '2' has no rating from '2'"),
+        (
+            "team,judge,score\na,x,9\na,y,2\na,x,6\n",
+            "line 4: .* already rated 'a' on line 2",
+        ),
+        ("team,judge,tone,pace\na,x,9,1\na,y,2,1\n", "one column must hold the scores"),
+        ("subject,A,B\n1,1,9\n1,2,2\n2,1,6\n", "line 3: column 'subject' repeats '1'"),
+        ("id,R1,R2,Jahr\na,1,2,3\nb,4,4,1\n", "column 'Jahr' is unlike the other raters"),
+        ("id,Ann,Bo,Alter\na,1,2,23\nb,4,4,31\n", "column 'Alter' is unlike the other raters"),
         ("id,score\n1,9\n2,6\n", "fewer than 2 columns hold ratings"),
         ("A,B\n1,2\n", "fewer than 2 subjects"),
         ("A,B\n", "no row has two numbers"),
@@ -81,3 +101,10 @@ def test_a_first_row_that_could_number_the_raters_needs_a_choice(saved):
 def test_a_missing_or_misplaced_rating_is_never_skipped(saved, text, cause):
     with pytest.raises(FileError, match=cause):
         read_ratings(saved(text))
+
+
+def test_a_long_table_with_unknown_headings_needs_a_choice(saved):
+    path = saved(long("Bewerter,Gruppe,Punkte", "{j},{n},{x}"))
+    with pytest.raises(FileError, match=r"a row for each rating.* --id-column 1 or 2"):
+        read_ratings(path)
+    assert read_ratings(path, id_column="Gruppe") == RATINGS

@@ -129,3 +129,15 @@ def test_real_youtube_teams_and_styled_files_are_read():
     assert "2<3,5>1,4<6" in styled
     assert "<font" not in styled
     assert "\\an8" not in styled
+
+
+def test_a_line_repeated_to_underline_each_word_appears_once(saved):
+    path = cues(
+        (0, 1, "<u>Stand</u> clear."),
+        (1, 2, "Stand clear."),
+        (2, 3, "Stand <u>clear.</u>"),
+        (3, 4, "<u>Stand</u> clear."),
+        (4, 5, "Stand <u>clear.</u>"),
+    )
+    heard = [(e.time_s, e.end_s, e.text) for e in read_recording(saved(path, "a.vtt"))]
+    assert heard == [(0, 3, "Stand clear."), (3, 5, "Stand clear.")]

@@ -15,6 +15,7 @@ from forecue.tables import files
 from tests.formats.test_elan import document, tier
 from tests.formats.test_ordinary_files import XLS
 from tests.formats.test_subtitles import SRT, VTT
+from tests.formats.test_transcripts import TRANSCRIPTS
 from tests.formats.test_xes import event, log
 
 READERS = read_recording, read_traces, read_ratings, read_lines, read_labelled_utterances
@@ -24,6 +25,9 @@ SAMPLES = {
     "clocks.csv": "case;start;end;action\na;23:59:00;23:59:30;x\na;0:01:00;;y\n",
     "dates.csv": "start,action\n31/01/2024 10:00 +01:00,x\n2024-02-01T10:00Z,y\n",
     "ratings.csv": "id,a,b\n1,9,2\n2,6.5,1\n3,8,4\n",
+    "long.csv": "team,rater,score\n1,a,2\n1,b,3\n2,a,4\n2,b,4\n",
+    "boris.csv": "time,behavior,modifiers,done\n-1,drug,epi|1 mL 1:1000,y\n2,drug,2 mg/mL,n\n",
+    **TRANSCRIPTS,
     "a.vtt": VTT,
     "a.srt": SRT,
     "a.xes": log(("a", event("x", "10:00", "start"), event("x", "10:01"))),
