@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import networkx as nx
 import numpy as np
 
@@ -23,7 +21,14 @@ def observed_graph(model: Anticipator) -> nx.DiGraph[str]:
     An edge's `weight` is how often it was taken. A node has `count`, the times it was done, and
     `starts` and `ends`, the sessions that it opened and closed.
     """
-    return _named(procedure_graph(model.corpus), model.labels)
+    counts = model.corpus.transitions().astype(float)  # the last row and column are the boundary
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    for at, label in enumerate(model.labels):
+        starts, ends = counts.item(-1, at), counts.item(at, -1)
+        graph.add_node(label, count=counts[at].sum().item(), starts=starts, ends=ends)
+    for before, after in np.argwhere(counts[:-1, :-1]):
+        graph.add_edge(model.labels[before], model.labels[after], weight=counts.item(before, after))
+    return graph
 
 
 def implicit_graph(model: Anticipator, threshold: float = 0.5) -> nx.DiGraph[str]:
@@ -39,22 +44,4 @@ def implicit_graph(model: Anticipator, threshold: float = 0.5) -> nx.DiGraph[str
             graph.add_edge(*edge, score=float(score), observed=True)
         elif score >= threshold and before != after:  # every node is like itself
             graph.add_edge(*edge, score=float(score), observed=False, weight=0.0)
-    return graph
-
-
-def _named(numbered: nx.DiGraph[int], labels: Sequence[str]) -> nx.DiGraph[str]:
-    boundary, none = len(labels), {"weight": 0.0}
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    for node, label in enumerate(labels):
-        graph.add_node(
-            label,
-            count=float(sum(edge["weight"] for edge in numbered[node].values())),
-            starts=float(numbered[boundary].get(node, none)["weight"]),
-            ends=float(numbered[node].get(boundary, none)["weight"]),
-        )
-    graph.add_weighted_edges_from(
-        (labels[before], labels[after], float(weight))
-        for before, after, weight in numbered.edges(data="weight", default=0.0)
-        if boundary not in (before, after)
-    )
     return graph

@@ -13,8 +13,6 @@ from forecue.records.histories import Cohort, History
 
 Features = NDArray[np.int64]
 
-_AT_ONCE = 100  # histories
-
 
 @dataclass(frozen=True, slots=True)
 class Additive:
@@ -27,20 +25,9 @@ class Additive:
 
     def encoded_logits(self, encoded: Sequence[Encoded]) -> Logits:
         """The amounts of n repeats add up to the root of n, so counting each feature is enough."""
-        logits, size = np.full(len(encoded), self.bias), len(self.weights)
-        for start in range(0, len(encoded), _AT_ONCE):
-            some = encoded[start : start + _AT_ONCE]
-            rows, tails, before = (
-                np.concatenate([getattr(each, name) for each in some])
-                for name in ("rows", "tails", "before")
-            )
-            features = _features(rows, tails, before <= self.recent)
-            owner = np.repeat(np.arange(len(some)), [len(each) for each in some])
-            cells = (owner[:, None] * size + features)[features // 2 != NONE]
-            cells, counts = np.unique(cells, return_counts=True)
-            terms = self.weights[cells % size] * np.sqrt(counts)
-            logits[start : start + _AT_ONCE] += np.bincount(cells // size, terms, len(some))
-        return logits
+        counted = (np.unique(_features(each, self.recent), return_counts=True) for each in encoded)
+        sums = [self.weights[seen] @ (np.sqrt(n) * (seen // 2 != NONE)) for seen, n in counted]
+        return np.array(sums, np.float64) + self.bias
 
     def explain_encoded(
         self, histories: Sequence[History], encoded: Sequence[Encoded]
@@ -73,9 +60,9 @@ def learn(cohort: Cohort, setup: Setup, vocabulary: Vocabulary) -> Additive:
     return Additive(vocabulary, regression.coef_[0], float(regression.intercept_[0]), recent)
 
 
-def _features(rows: Features, tails: Features, recent: NDArray[np.bool_]) -> Features:
-    entities = np.column_stack([rows, tails])
-    return np.stack([2 * entities, 2 * entities * recent[:, None] + 1])
+def _features(encoded: Encoded, recent: float) -> Features:
+    entities = np.column_stack([encoded.rows, encoded.tails])
+    return np.stack([2 * entities, 2 * entities * (encoded.before <= recent)[:, None] + 1])
 
 
 def _amounts(encoded: Encoded, recent: float) -> tuple[Features, Logits]:
@@ -83,7 +70,7 @@ def _amounts(encoded: Encoded, recent: float) -> tuple[Features, Logits]:
 
     A repeat adds less than the event before it, so that n of them count as the root of n.
     """
-    features = _features(encoded.rows, encoded.tails, encoded.before <= recent)
+    features = _features(encoded, recent)
     flat = features.ravel()
     order = flat.argsort(kind="stable")
     earlier = np.empty_like(flat)

@@ -46,39 +46,26 @@ def assess(
     Reasons take most of the time. With ``reasons_for``, only so many of the highest get theirs.
     """
     found = [_read(model, *record, now) for record in records]
-    scorable = [at for at, each in enumerate(found) if not each.risk.cannot_score]
-    explained: dict[int, Explanation] = {}
-    for some in _in_parts(scorable):
-        explained.update(
-            zip(some, model.ensemble.explain([found[at].history for at in some]), strict=True)
-        )
-    drivers: dict[int, list[Reason]] = {}
-    for some in _in_parts(sorted(scorable, key=lambda at: -explained[at].logit)[:reasons_for]):
-        scored = [(found[at].history, explained[at], found[at].names) for at in some]
-        drivers.update(zip(some, reasons(model.ensemble, scored), strict=True))
-    for at in scorable:
-        found[at] = _scored(model, found[at], explained[at], drivers.get(at, ()), prevalence)
+    scored = {}
+    for part in _in_parts([at for at, each in enumerate(found) if not each.risk.cannot_score]):
+        explained = model.ensemble.explain([found[at].history for at in part])
+        for at, explanation in zip(part, explained, strict=True):
+            probability = prevalence and model.probability(explanation.logit, prevalence)
+            scores = {"rank": model.rank(explanation.logit), "probability": probability}
+            risk = found[at].risk.model_copy(update=scores)
+            found[at] = replace(found[at], risk=risk, explanation=explanation)
+            scored[at] = found[at].history, explanation, found[at].names
+    for part in _in_parts(sorted(scored, key=lambda at: -scored[at][1].logit)[:reasons_for]):
+        moved = reasons(model.ensemble, [scored[at] for at in part])
+        for at, drivers in zip(part, moved, strict=True):
+            shown = tuple(reason for reason in drivers[:REASONS] if reason.rate >= LEAST_RATE)
+            risk = found[at].risk.model_copy(update={"reasons": shown})
+            found[at] = replace(found[at], risk=risk, drivers=drivers)
     return iter(found)
 
 
 def _in_parts(places: list[int]) -> Iterator[list[int]]:
     return (places[start : start + AT_ONCE] for start in range(0, len(places), AT_ONCE))
-
-
-def _scored(
-    model: RiskModel,
-    read: Assessment,
-    explanation: Explanation,
-    drivers: Sequence[Reason],
-    prevalence: float | None,
-) -> Assessment:
-    scores = {
-        "rank": model.rank(explanation.logit),
-        "probability": prevalence and model.probability(explanation.logit, prevalence),
-        "reasons": tuple(reason for reason in drivers[:REASONS] if reason.rate >= LEAST_RATE),
-    }
-    risk = read.risk.model_copy(update=scores)
-    return replace(read, risk=risk, explanation=explanation, drivers=drivers)
 
 
 def _read(

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from forecue.models.risk.interface import Logits, Scorer
+from forecue.models.risk.interface import Logits
 from forecue.records.histories import History
 
 
@@ -62,7 +62,3 @@ class Explanation:
             for name in ("bias", "record", "graph", "so_far")
         )
         return cls(float(bias), record, graph, so_far)
-
-
-class Explainer(Scorer, Protocol):
-    def explain(self, histories: Sequence[History]) -> list[Explanation]: ...

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from forecue.models.risk.explanation import Explainer
+from forecue.models.risk.dgrnn import Trained
 from forecue.records.codes import describe
 from forecue.records.histories import Cohort, Member
 from forecue.stats import intervals
@@ -36,7 +36,7 @@ class Contributions:
     graph_share: Estimate
 
 
-def patient_rates(model: Explainer, members: Sequence[Member]) -> list[PatientRates]:
+def patient_rates(model: Trained, members: Sequence[Member]) -> list[PatientRates]:
     """Leave out a patient in whom nothing raised the risk, for whom Eq. 6 divides by zero."""
     explained = zip(members, model.explain([m.history for m in members]), strict=True)
     return [
