@@ -17,7 +17,7 @@ from forecue.tables.reading import Row, Table, cell_text
 
 _TIME_HEADING = re.compile(r"(Begin Time|End Time|Duration) - \S+", re.IGNORECASE)
 _CLOCK = re.compile(r"\d+:\d\d:\d\d[.,]\d+")
-_TIME = re.compile(r"[\d:.,]*\d")
+_TIME = re.compile(r"[\d:.,]*\d(?:[eE][+-]\d+)?")
 _FILE_HEADINGS = {"file", "filepath"}
 _NOBODY = {"comment", "comments", "note", "notes", "translation", "gloss", "default"}
 
@@ -52,8 +52,8 @@ def read_elan_table(table: Table, columns: Columns) -> Iterator[TimedEntry]:
 def _by_row(table: Table, columns: Columns) -> _Annotations:
     times = _time_places(table.header)
     value = times[-1] + 1
-    # An annotation that is a number looks like one more time, so the first row may come second.
-    above = [(line, row) for line, row in table.above if len(_time_places(row)) >= len(times)]
+    # The first row may be among the titles, if it has a stray cell or its annotation is a number.
+    above = [(line, row) for line, row in table.above if sum(map(bool, row)) > 3]
     rows = [*above, (table.header_line, table.header), *table.below]
     for line, row in rows:
         if len(row) <= value:

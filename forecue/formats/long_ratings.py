@@ -32,10 +32,13 @@ def long_form(
     ids = chosen or [c for c in rest if _SUBJECTS & set(c.words) and not _SCORES & set(c.words)]
     ids = ids or rest[:1]
     subjects = list(zip(*(column.cells for column in ids), strict=True))
-    if len(set(subjects)) == len(subjects):
+    numeric = [c for c in rest if c not in ids and c.has_numbers]
+    scores = [c for c in numeric if _SCORES & set(c.words)]
+    # "expert,team,system" may as well head three raters.
+    surely_long = scores or not rater.has_numbers or _is_grid(subjects, rater.cells)
+    if len(set(subjects)) == len(subjects) or not surely_long:
         return None
-    scores = [c for c in rest if c not in ids and c.has_numbers]
-    scores = [c for c in scores if _SCORES & set(c.words)] or [c for c in scores if c.could_rate]
+    scores = scores or [c for c in numeric if c.could_rate]
     if len(scores) != 1:
         cause = (
             f"each row is one rater's, so one column must hold the scores, not {len(scores)} of "
@@ -57,9 +60,7 @@ def _crossed_with(
     if len(columns) != 3 or len(lines) < _LEAST_GRID_ROWS or columns[0].is_named_as_rater:
         return None
     first, second = columns[:2]
-    counts = len(set(first.cells)), len(set(second.cells))
-    pairs = set(zip(first.cells, second.cells, strict=True))
-    if min(counts) < 2 or not len(pairs) == len(lines) == counts[0] * counts[1]:
+    if not _is_grid(first.cells, second.cells):
         return None
     if chosen in ([first], [second]):
         return second if chosen == [first] else first
@@ -68,6 +69,12 @@ def _crossed_with(
         "Say which holds the subjects with --id-column 1 or 2. If both rate, give --id-column none."
     )
     raise FileError(path, cause, line=lines[0])
+
+
+def _is_grid(subjects: Sequence[object], raters: Sequence[str]) -> bool:
+    counts = len(set(subjects)), len(set(raters))
+    pairs = set(zip(subjects, raters, strict=True))
+    return min(counts) > 1 and len(pairs) == len(raters) == counts[0] * counts[1]
 
 
 def _rows_by_subject(

@@ -16,7 +16,7 @@ ID_WORDS = frozenset(
     "id subject target session case patient participant student item video recording trial index "
     "row no nr name scenario unnamed".split()
 )
-_RATER_WORDS = {*RATERS, "system", "guideline", "rating", "score"}
+_RATER_WORDS = {*RATERS, "system", "forecue", "model", "gold", "guideline", "rating", "score"}
 _NOTE_WORDS = {"note", "notes", "comment", "comments", "date", "difference", *SUMMARY_WORDS}
 _FACTS = frozenset(  # about a subject
     "year years yr age sex gender group cohort class site centre center hospital ward room level "

@@ -14,7 +14,7 @@ from forecue.formats.transcripts import is_timed_text, read_json_transcript, rea
 from forecue.tables.files import MAX_TEXT_BYTES, decode_lines, read_chunks, suffix_of
 from forecue.tables.reading import TABLE_SUFFIXES
 
-SUFFIXES = (*SUBTITLE_SUFFIXES, *TABLE_SUFFIXES, ".xes", ".eaf", ".json")
+SUFFIXES = (*SUBTITLE_SUFFIXES, *TABLE_SUFFIXES, ".xes", ".eaf", ".json", ".docx")
 
 _SAMPLED_LINES = 200
 
@@ -36,7 +36,7 @@ def _read_entries(path: Path, columns: Columns, to_replay: bool) -> Iterable[Tim
     top = first_lines(path) if suffix == ".txt" and not columns.named() else []
     if suffix in SUBTITLE_SUFFIXES or is_subtitles(top):
         return read_subtitles(path, columns.kind)
-    if suffix == ".json" or is_timed_text(top):
+    if suffix in (".json", ".docx") or is_timed_text(top):
         spoken = read_json_transcript(path) if suffix == ".json" else read_timed_text(path)
         as_actions = columns.kind == "actions"
         return (each._replace(action=each.text, text="") if as_actions else each for each in spoken)

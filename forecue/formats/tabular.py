@@ -35,6 +35,8 @@ def read_table_entries(path: Path, columns: Columns, *, to_replay: bool) -> Iter
     def score(row: list[str]) -> int:
         if not columns.named() and is_elan_row(row):
             return 1
+        if sum(map(is_clock, row)) > 1:  # a row of data, though its tier be called "Speech"
+            return 0
         places = find_roles(row, columns)
         known = {"action", "text", *columns.named()} & places.keys() or is_elan_header(row)
         return 2 + len(places) if known else 0

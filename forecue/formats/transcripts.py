@@ -9,7 +9,7 @@ from pathlib import Path
 from forecue.errors import FileError
 from forecue.formats.entries import TimedEntry
 from forecue.formats.speakers import is_capitalised
-from forecue.tables.files import read_text_lines, readable, stem_of, tidy
+from forecue.tables.files import read_text_lines, readable, stem_of, suffix_of, tidy
 
 _TIME = r"\d{1,3}:[0-5]\d(?::[0-5]\d)?(?:[.,]\d{1,6})?"
 # Otter and Teams write "Ann  0:02", Zoom "[Ann] 14:05:02", and Rev "Ann (00:02):".
@@ -32,7 +32,7 @@ def is_timed_text(lines: list[str]) -> bool:
 
 
 def read_timed_text(path: Path) -> list[TimedEntry]:
-    lines = read_text_lines(path)
+    lines = _document_lines(path) if suffix_of(path) == ".docx" else read_text_lines(path)
     above = _has_times_above(lines)
     session = stem_of(path)
     turns: list[tuple[TimedEntry, list[str]]] = []
@@ -51,6 +51,15 @@ def read_timed_text(path: Path) -> list[TimedEntry]:
         raise FileError(path, cause, line=turns[-1][0].line)
     entries = [entry._replace(text=tidy(" ".join(rows))) for entry, rows in turns if rows]
     return _from_first_line(entries) if entries[0].start_s >= _HOUR else entries
+
+
+def _document_lines(path: Path) -> list[str]:
+    from forecue.tables.documents import read_document_lines
+
+    if not is_timed_text(lines := read_document_lines(path)):
+        cause = 'this is not a transcript with a line such as "Ann  0:02" above each turn. '
+        raise FileError(path, cause + "Export it again as WebVTT.")
+    return lines
 
 
 def _has_times_above(lines: list[str]) -> bool:

@@ -20,6 +20,7 @@ from forecue.tables.headings import keyword, words_of
 from forecue.tables.reading import WORKBOOK_SUFFIXES, cell_text, read_table
 
 _TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
+_TIMED_SUFFIXES = (*SUBTITLE_SUFFIXES, ".eaf", ".json", ".docx")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ def read_lines(path: Path | str, columns: Columns = DEFAULT_COLUMNS) -> list[str
     """Return the utterances of a plain text file, of subtitles or of a table's text column."""
     path = Path(path)
     suffix = suffix_of(path)
-    if suffix in (*SUBTITLE_SUFFIXES, ".eaf", ".json") or (suffix == ".txt" and _is_timed(path)):
+    if suffix in _TIMED_SUFFIXES or (suffix == ".txt" and _is_timed(path)):
         events = read_recording(path, columns)
         return [e.text if isinstance(e, SpeechHeard) else e.concept for e in events]
     if suffix not in _TABLE_SUFFIXES and not columns.text:

@@ -41,6 +41,11 @@ def drill(saved):
     return saved(document(*tiers), "drill.eaf")
 
 
+def test_times_may_have_decimals(saved):
+    [event] = read_recording(saved(document(tier("A", "x")).replace("1500", "1500.0"), "a.eaf"))
+    assert event.time_s == 1.5
+
+
 def test_a_recording_is_the_tiers_of_its_speakers(drill):
     assert read_recording(drill) == [
         SpeechHeard(time_s=1.5, end_s=2, text="Weg vom Bett", speaker="Ann"),

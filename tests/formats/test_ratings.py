@@ -66,6 +66,10 @@ def test_a_named_rater_who_counts_up_is_still_a_rater(saved, header):
     assert read_ratings(saved(f"{header}\n1,2\n2,2\n3,5\n")) == [[1, 2], [2, 2], [3, 5]]
 
 
+def test_a_rater_called_expert_does_not_make_a_table_long(saved):
+    assert read_ratings(saved("expert,novice,system\n3,2,1\n2,2,4\n")) == [[3, 2, 1], [2, 2, 4]]
+
+
 def test_a_first_row_that_could_number_the_raters_needs_a_choice(saved):
     path = saved("1,2,3\n" + BARE)
     with pytest.raises(FileError, match=r"line 1: .* --header or --no-header"):

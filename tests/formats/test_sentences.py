@@ -4,6 +4,7 @@ from forecue.formats.recordings import read_recording
 from tests.formats.test_subtitles import cues
 
 ANNOUNCED = ["Hs and Ts: hypoxia.", "Allergies: penicillin.", "Rhythm Check: VF.", "Epi 1:1000."]
+UNLISTED = ["Ketamine: 100 mg.", "Cap refill: four seconds."]
 
 
 @pytest.fixture
@@ -16,7 +17,15 @@ def heard(saved):
 
 
 def test_a_name_before_a_colon_is_the_speaker(heard):
-    names = ["May Hall", "Jo (IV access)", "sam's phone", "Airway", "Rhythm Nurse", "May Hall"]
+    names = [
+        "May Hall",
+        "Jo (IV access)",
+        "sam's phone",
+        "Airway",
+        "Rhythm Nurse",
+        "Al - pads",
+        "May Hall",
+    ]
     assert heard(*(f"{name}: Pulse: none." for name in names)) == [
         (name, "Pulse: none.") for name in names
     ]
@@ -24,6 +33,7 @@ def test_a_name_before_a_colon_is_the_speaker(heard):
 
 def test_what_a_team_announces_before_a_colon_is_speech(heard):
     assert heard(*ANNOUNCED) == [(None, text) for text in ANNOUNCED]
+    assert heard(*UNLISTED) == [(None, text) for text in UNLISTED]
     mixed = heard("Ann: Go.", "Bo: Yes.", *ANNOUNCED, "Airway: patent.", "Ann: Stop.", "Bo: Done.")
     assert [speaker for speaker, _ in mixed] == ["Ann", "Bo", *[None] * 5, "Ann", "Bo"]
 

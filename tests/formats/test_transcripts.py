@@ -1,4 +1,5 @@
 import json
+import zipfile
 
 import pytest
 
@@ -74,3 +75,16 @@ def test_a_table_with_clock_times_is_still_a_table(saved, separator):
 def test_a_broken_transcript_says_where(saved, name, text, cause):
     with pytest.raises(FileError, match=cause):
         read_recording(saved(text, name))
+
+
+def test_a_word_document_from_teams_gives_the_same_speech(tmp_path):
+    turn = "<p><r><br/><t>{1}</t></r><r><t>   {0}</t></r><r><br/><t>{2}</t></r></p>"
+    body = turn.format("0:00", A, FIRST) + turn.format("1:05", B, SECOND)
+    with zipfile.ZipFile(path := tmp_path / "a.docx", "w") as archive:
+        archive.writestr("word/document.xml", f"<document><p><t>Drill</t></p>{body}</document>")
+    assert [(e.time_s, e.speaker, e.text) for e in read_recording(path)] == HEARD
+
+
+def test_an_elan_tables_first_row_is_not_lost_for_a_stray_cell(saved):
+    path = saved(TRANSCRIPTS["elan.txt"].replace("\t0.0\t", "\tn/a\t"), "a.txt")
+    assert [e.text for e in read_recording(path)] == [FIRST, SECOND]
