@@ -114,7 +114,7 @@ def recognition(
 @app.command()
 @grouped
 def icc(
-    file: Annotated[Path, typer.Argument(help="A row per subject and a column per rater.")],
+    file: Annotated[Path, typer.Argument(help="A row per subject, or a row per rating.")],
     results: ResultOptions,
     id_column: Annotated[
         str | None, typer.Option(help="Names the subjects: a name, a number from 1, or none.")

@@ -39,7 +39,7 @@ def read_table_entries(path: Path, columns: Columns, *, to_replay: bool) -> Iter
             return 0
         places = find_roles(row, columns)
         known = {"action", "text", *columns.named()} & places.keys() or is_elan_header(row)
-        return 2 + len(places) if known else 0
+        return max(1, len(places)) if known else 0
 
     table = read_table(path, score, _NO_HEADER, columns.sheet)
     if not columns.named() and _is_from_elan(table):
