@@ -170,7 +170,7 @@ def _statuses(json: Json) -> list[str]:
     statuses = [word for concept in concepts for word in words(concept)]
     if json.get("doNotPerform") is True:
         statuses.append("not-done")
-    if answer := _answer(json):
+    if json["resourceType"] == "Observation" and (answer := _answer(json)):
         statuses.append(status_of_answer(answer))
     return statuses
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from forecue.ehr.times import latest
 from forecue.records.allergies import observed_allergy
 from forecue.records.codes import CodeError, known_system
 from forecue.records.events import EventKind, HealthEvent, RecordEntry, Retraction
+from forecue.records.ids import bare
 from forecue.records.statuses import is_void, status_of_answer, why_untrue
 
 
@@ -134,8 +136,9 @@ class _Feed:
         # With the patient's id as it is written, since who is who is known only at the end.
         self._retractions: list[tuple[Rank, str, Retraction]] = []
         self._numbered: set[tuple[str, HealthEvent]] = set()
-        self._undone: dict[str, list[tuple[Rank, Retraction]]] = defaultdict(list)
-        self._numbered_of: dict[str, list[HealthEvent]] = defaultdict(list)
+        # By patient, and by each code or id that an event can be taken back by.
+        self._undone: dict[tuple[str, str], list[tuple[Rank, Retraction]]] = defaultdict(list)
+        self._same_id: dict[tuple[str, str], list[HealthEvent]] = defaultdict(list)
 
     def note(self, group: _Group) -> None:
         for _, item in _items(group):
@@ -153,10 +156,11 @@ class _Feed:
     def retractions(self) -> Iterator[Retraction]:
         """Yield the deletions of the first pass."""
         for written, event in self._numbered:
-            self._numbered_of[self._builder.patient(written)].append(event)
+            self._same_id[self._builder.patient(written), event.entry_id].append(event)
         for rank, written, noted in self._retractions:
             retraction = noted._replace(patient=self._builder.patient(written))
-            self._undone[retraction.patient].append((rank, retraction))
+            for mark in filter(None, (retraction.code, bare(retraction.entry_id))):
+                self._undone[retraction.patient, mark].append((rank, retraction))
             yield retraction
 
     def entries(self, group: _Group, item: _Item) -> Iterator[RecordEntry]:
@@ -167,8 +171,9 @@ class _Feed:
         event = self._event(group, item)
         if why := why_untrue(event, _statuses(item), _text(item)):
             raise SkipError(why.reason)
-        rivals = self._numbered_of.get(event.patient, []) if event.entry_id else []
-        for rank, retraction in self._undone.get(event.patient, ()):
+        rivals = self._same_id.get((event.patient, event.entry_id), [])
+        undone = (self._undone.get((event.patient, mark), ()) for mark in event.marks())
+        for rank, retraction in chain.from_iterable(undone):
             if rank > group.rank and event in retraction.takes_back([event, *rivals]):
                 raise SkipError("deleted or replaced by a later message")
         yield event

@@ -11,6 +11,7 @@ from forecue.ehr.builder import RecordBuilder, SkipError, if_true, named_code
 from forecue.ehr.resaved import standard_rows
 from forecue.ehr.sheets import Cells, Sheet
 from forecue.records import icd
+from forecue.records.body import WEIGHT_CODES
 from forecue.records.codes import canonical, known_system
 from forecue.records.events import EventKind, RecordEntry, usual_kind
 from forecue.records.statuses import status_of_answer
@@ -43,14 +44,13 @@ def read(sheets: list[Sheet], builder: RecordBuilder) -> Iterator[RecordEntry]:
     data = [sheet for sheet in sheets if table_of(sheet.names) == "data"]
     shards = _Shards(builder, data, [sheet for sheet in sheets if sheet not in data])
     for sheet in data:
-        yield from builder.each(sheet.path, _rows(sheet, builder), shards.entries)
+        rows = _rows(sheet, builder, "numeric_value", "unit", "text_value")
+        yield from builder.each(sheet.path, rows, shards.entries)
 
 
-def _rows(sheet: Sheet, builder: RecordBuilder) -> Iterator[tuple[int, Cells]]:
+def _rows(sheet: Sheet, builder: RecordBuilder, *more: str) -> Iterator[tuple[int, Cells]]:
     patient = "subject_id" if sheet.has("subject_id") else "patient_id"
-    return standard_rows(
-        sheet, builder, patient, "time", "code", "numeric_value", "unit", "text_value"
-    )
+    return standard_rows(sheet, builder, patient, "time", "code", *more)
 
 
 class _Shards:
@@ -65,7 +65,7 @@ class _Shards:
         self._discharges: dict[str, list[datetime]] = defaultdict(list)
         ends = {"HOSPITAL_ADMISSION": self._admissions, "HOSPITAL_DISCHARGE": self._discharges}
         for sheet in data:
-            for _, (patient, when, code, *_) in _rows(sheet, builder):
+            for _, (patient, when, code) in _rows(sheet, builder):
                 if (end := ends.get(code[:18])) is not None and (time := builder.time(when)):
                     end[patient].append(time)
         for times in (*self._admissions.values(), *self._discharges.values()):
@@ -84,9 +84,12 @@ class _Shards:
             if time and icd.is_nested(code):
                 time = self._end_of_stay(patient, time)
             event = self._builder.event(patient, code, kind, time, name)
-            # The conversions that have no column for the unit end the code with it.
-            event = self._builder.with_weight(event, value, unit or written.rpartition("//")[2])
-            yield from if_true(event, [status_of_answer(answer)] if answer else ())
+            if code in WEIGHT_CODES:  # without a column for the unit, the code ends with it
+                event = self._builder.with_weight(event, value, unit or written.rpartition("//")[2])
+            if kind in ("drug", "procedure") or not (answer or name):
+                yield event
+            else:
+                yield from if_true(event, [answer and status_of_answer(answer)])
 
     def _end_of_stay(self, patient: str, time: datetime) -> datetime:
         """A billing code from within a stay, or from its first day, was assigned after it."""

@@ -40,11 +40,13 @@ from forecue.tables.reading import cell_text
 
 _VISIT = re.compile(r"(?:v|visit ?)?(\d{1,9})(?:[.,]0+)?", re.IGNORECASE | re.ASCII)
 _LONG_WHOLE = re.compile(r"^(\d{4,})\.0$")  # by pandas. No dotted code has so many digits.
-_LABEL_MARK = re.compile(r"\s*[;\n]\s*|\s*[|,]\s*(?=[A-Z]?\d\d)|(?<=\))\s*,\s*")
+_LABEL_MARK = re.compile(r"[;\n]|[|,](?= ?[A-Z]?\d\d)|(?<=\)),")
 _YES = {"1", "1.0", "y", "yes", "t", "true"}
 _LIST_MARK = re.compile(r"[;|,\s]+")
 _LISTED = re.compile(r"['\"]?((?:\w+:)?[A-Z]?\d[\dA-Z]+(?:\.[\dA-Z]+)?)(?<=...)['\"]?", re.ASCII)
 _DECIMAL_COMMA = re.compile(r"^(\d{1,3}),(\d\d?)$")
+
+_Filled = list[tuple[int, str, str]]  # each code of a row, after its column and before its name
 
 
 class _Row(NamedTuple):
@@ -76,7 +78,7 @@ def _codes_in(cell: str, system: str = "") -> list[tuple[str, str]]:
     parts = [_LISTED.fullmatch(part) for part in _LIST_MARK.split(cell.strip("[]{}")) if part]
     if parts and all(parts):
         return [(part[1], "") for part in parts if part]
-    labelled = [split_label(part, system) for part in _LABEL_MARK.split(cell) if part]
+    labelled = [split_label(part.strip(), system) for part in _LABEL_MARK.split(cell) if part]
     if labelled and all(name or _LISTED.fullmatch(code) for code, name in labelled):
         return labelled
     return [split_label(cell, system)]
@@ -111,7 +113,7 @@ class _Table:
                 yield person
         if not is_blank(row.weight):
             yield from self._weight(row, time)
-        filled = self._listed(row.system, *codes)
+        filled = self._listed(row.system, row.kind, *codes)
         if codes and not filled:
             stated = KINDS.get(keyword(row.kind)) or self._kind_of_file
             if stated not in ("allergy", "drug"):  # for which a name is enough
@@ -119,7 +121,7 @@ class _Table:
             filled = [(0, named_code(stated.upper(), cell_text(row.name)), "")]
         if serial:
             self._builder.assumed["dates are numbers, and were read as Excel's"] += 1
-        statuses = self._said(row, cells[len(ROLES) : len(ROLES) + len(self._statuses)])
+        said = self._said(row, cells[len(ROLES) : len(ROLES) + len(self._statuses)])
         entry_id = row.entry_id and own_entry_id(row.patient, row.entry_id)
         skip: SkipError | CodeError | None = None
         for at, cell, name in filled:  # one bad cell must not take the rest of its row with it
@@ -132,8 +134,8 @@ class _Table:
                 event = self._builder.event(row.patient, code, kind, time, name, visit)
                 if row.value:
                     event = self._builder.with_weight(event, row.value, row.unit)
-                if name or statuses or entry_id:
-                    yield from if_true(event, statuses, entry_id)
+                if name or said or entry_id:
+                    yield from if_true(event, self._about(at, kind, filled, said), entry_id)
                 else:
                     yield event
             except (SkipError, CodeError) as error:
@@ -144,19 +146,26 @@ class _Table:
         if skip:
             raise skip
 
-    def _said(self, row: _Row, cells: Cells) -> list[str]:
-        """Return what a row says about whether it is true of its patient."""
-        said = [row.kind] if row.kind and is_known_status(row.kind) else []
+    def _said(self, row: _Row, cells: Cells) -> dict[str, str]:
+        """Return, by heading, what a row says about whether it is true of its patient."""
+        said = {"kind": row.kind} if row.kind and is_known_status(row.kind) else {}
         if row.value:
-            said.append(status_of_answer(row.value))
+            said["value"] = status_of_answer(row.value)
         for heading, cell in zip(self._statuses, cells, strict=True):
             if heading in FLAG_HEADINGS:
-                said += [heading] if cell.lower() in _YES or keyword(cell) == heading else []
+                said[heading] = heading if cell.lower() in _YES or keyword(cell) == heading else ""
             elif not is_blank(cell):
-                said.append(cell)
+                said[heading] = cell
                 if not is_known_status(cell):
                     self._builder.assumed["statuses are not known, and their rows were kept"] += 1
         return said
+
+    def _about(self, at: int, kind: EventKind, filled: _Filled, said: dict[str, str]) -> list[str]:
+        """The status of a row's diagnosis says nothing of an allergy in a column beside it."""
+        columns = {kind_in(self._codes[each]) for each, _, _ in filled}
+        if len(columns) > 1 and kind_in(self._codes[at]) == "allergy" != self._kind_of_file:
+            return [said.get("allergystatus", "")]
+        return [cell for name, cell in said.items() if kind == "allergy" or name != "allergystatus"]
 
     def _weight(self, row: _Row, time: datetime | None) -> Iterator[RecordEntry]:
         if time is None:
@@ -167,16 +176,18 @@ class _Table:
         if (event := self._builder.with_weight(event, row.weight, unit)).weight_kg:
             yield event
 
-    def _read_list(self, system: str, *cells: str) -> list[tuple[int, str, str]]:
+    def _read_list(self, system: str, kind: str, *cells: str) -> _Filled:
         """Return each code of a row with its column, and any name written beside it."""
         found = []
         for at, cell in enumerate(cells):
             heading = self._codes[at]
             stated = system_in(heading) or system or self._builder.options.code_system or ""
             codes = [] if is_blank(cell) else _codes_in(cell, stated)
-            by_name = {kind_in(heading), self._kind_of_file} & {"drug", "allergy"}
-            if by_name and not stated and any(name and ":" not in code for code, name in codes):
-                codes = [(cell, "")]  # "Vitamin (B01)" is no diagnosis
+            kinds = {kind_in(heading), KINDS.get(keyword(kind)), self._kind_of_file}
+            may_be_coded = known_system(stated) in ("RXNORM", "SNOMED")
+            labelled = any(name and ":" not in code for code, name in codes)
+            if labelled and kinds & {"drug", "allergy"} and not may_be_coded:
+                codes = [(cell, "")]  # "Tartrazine (E102)" is no diagnosis
             found += [(at, *each) for each in codes]
         return found
 
@@ -255,7 +266,7 @@ class _Table:
         return {systems[0] for systems in found if len(systems) == 1} or {"ICD9", "ICD10"}
 
 
-def _is_sole(filled: list[tuple[int, str, str]]) -> bool:
+def _is_sole(filled: _Filled) -> bool:
     """Whether the first column holds one code, which a description can then be of."""
     return len(filled) == 1 or filled[1][0] > 0
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 from forecue.records.codes import known_system
 from forecue.records.events import EventKind
@@ -78,6 +79,7 @@ def _stands_alone(heading: str, names: Collection[str]) -> bool:
     return heading == next(stem + each for each in endings if stem + each in names)
 
 
+@lru_cache(maxsize=1024)
 def kind_in(heading: str) -> EventKind | None:
     found = _CODE_HEADING.fullmatch(heading) or _NAME_HEADING.fullmatch(heading)
     return KINDS.get(found["of"]) if found else None

@@ -8,6 +8,7 @@ import logging
 import time
 from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -18,6 +19,7 @@ from forecue.procedure.charts import Chart, Risk
 from forecue.procedure.events import ChartRead, FromRecord, RiskScored
 from forecue.procedure.values import MAX_TEXT
 from forecue.records.allergies import allergies_in
+from forecue.records.patient_index import AmbiguousIdError
 from forecue.store import patients
 from forecue.store.database import Database
 
@@ -60,14 +62,18 @@ class Charts:
 
     def read(self, patient: str) -> tuple[Chart, Risk | None]:
         """Return a patient's chart, and their risk if that is known by now."""
-        if not (followed := self._find(patient)):
+        self._follow([key := self._key(patient)])
+        if not (followed := self._followed.get(key)):
             raise UnknownPatientError(patient)
         return followed.chart, followed.risk
 
     def wait_for_risk(self, patient: str) -> None:
-        if (followed := self._find(patient)) and followed.scoring:
+        with suppress(AmbiguousIdError):  # a namesake may have come since the session began
+            patient = self._key(patient)
+        self._follow([patient])
+        if (followed := self._followed.get(patient)) and followed.scoring:
             followed.scoring.exception()
-            self._follow([followed.chart.patient])
+            self._follow([patient])
 
     def news(
         self, sessions: Collection[Session], clocks: Mapping[str, float] | None = None
@@ -83,12 +89,10 @@ class Charts:
         }
         return {id_: events for id_, events in found.items() if events}
 
-    def _find(self, patient: str) -> _Followed | None:
-        """Begin to follow whoever has this id now. From then on they go by their key."""
-        if patient != DEMO_PATIENT and (person := patients.person(self._database, patient)):
-            patient = person.patient
-        self._follow([patient])
-        return self._followed.get(patient)
+    def _key(self, patient: str) -> str:
+        """Return the key of whoever has an id now. A session then follows them by that."""
+        person = patients.person(self._database, patient) if patient != DEMO_PATIENT else None
+        return person.patient if person else patient
 
     def _follow(self, ids: Collection[str]) -> None:
         revisions = {DEMO_PATIENT: patients.Revision(DEMO_PATIENT, 0)}

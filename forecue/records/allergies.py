@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from unicodedata import normalize
 
 from forecue.records.codes import canonical, describe, known_system, system_of
 from forecue.records.events import HealthEvent
@@ -10,7 +11,7 @@ from forecue.records.events import HealthEvent
 MAX_NAME_IN_CODE = 150
 # A diagnosis that states an allergy has one of these words in its name, or starts with one of
 # these codes: "allergy status", or "adverse effect of" a drug. A store can look for those first.
-TELLING_WORDS = "allerg", "sensitiv", "adverse", "anaphyla", "intoleran", "angio"
+TELLING_WORDS = "allerg", "hypersens", "adverse", "anaphyla", "intoleran", "angio"
 TELLING_CODES = (
     "ICD9:V14",
     "ICD9:V15.0",
@@ -35,7 +36,7 @@ _NO_ALLERGY = re.compile(
 )
 _REACTION = (
     r"(allerg(y|ies)( status)?|(allergic|adverse|anaphylactic|hypersensitivity)( drug)? "
-    r"(reactions?|effects?|shock)|(hyper)?sensitivity|intolerance|anaphylaxis|angio-?o?edema)"
+    r"(reactions?|effects?|shock)|hypersensitivity|intolerance|anaphylaxis|angio-?o?edema)"
 )
 _STATED = re.compile(
     rf"\b({_REACTION}|allergic) (to|of|from|with|after|following|caused by|due to) \w"
@@ -45,8 +46,9 @@ _STATED = re.compile(
 )
 _NOT_STATED = re.compile(
     r"^[^(:,]*\b(family|no|not|tests?|testing|screening|desensiti[sz]ation|counsell?ing)\b"
-    r"|\b(glucose|exercise|activity|cold|heat|orthostatic|feeding|sinus|dentine?|insulin|light) "
-    r"(intolerance|(hyper)?sensitivity)|\b(hereditary|idiopathic) "
+    r"|\b(glucose|exercise|activity|cold|heat|orthostatic|feeding|sinus|dentine?|light) "
+    r"(intolerance|hypersensitivity)|\b(hereditary|idiopathic) "
+    rf"|^(acute|severe|mild|recurrent|history of) {_REACTION}( \((disorder|finding)\))?$"
 )
 _ASKS = re.compile(
     r"(known )?allergies\b|propensity to adverse reactions?( to \w+)?$", re.IGNORECASE
@@ -67,7 +69,8 @@ def _states_allergy(name: str) -> bool:
 
 def observed_allergy(question: str, answer: str) -> str:
     """Return the allergy in an observation such as "Allergy to drug" with the value "Latex"."""
-    asks = states_allergy(question) or _ASKS.match(question)
+    # A test may be named for an intolerance, or for a drug to which a germ is sensitive.
+    asks = ("allerg" in question.lower() and states_allergy(question)) or _ASKS.match(question)
     if not asks or answer.replace(".", "").isdigit() or (not answer and _ASKS.match(question)):
         return ""
     if denies_allergy("", answer):
@@ -114,6 +117,7 @@ def allergies_in(events: Iterable[HealthEvent]) -> dict[str, tuple[str, ...]]:
     found: dict[str, tuple[str, list[str]]] = {}
     for event in filter(is_allergy, events):
         name = event.name or describe(event.code) or re.sub("^(ALLERGY|DRUG):", "", event.code)
+        name = normalize("NFKC", name)
         found.setdefault(name.casefold(), (name, []))[1].extend((event.code, *event.allergen_codes))
     return {name: _standard(codes) for _, (name, codes) in sorted(found.items())}
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from unicodedata import normalize
 
 from forecue.records.events import HealthEvent, Person
 
@@ -23,7 +24,9 @@ _KILOGRAMS = {
     }.items()
     for unit in units.split()
 }
-_AMOUNT = re.compile(r"(\d{1,6}(?:[.,]\d{1,20})?)\s*([a-z]*)", re.IGNORECASE | re.ASCII)
+_AMOUNT = re.compile(
+    r"(\d{1,6}(?:[.,]\d{1,20})?(?:e[+-]?\d\d?)?)\s*([a-z]*)", re.IGNORECASE | re.ASCII
+)
 # Under each age in years, for how many days a weight holds. A baby's changes fastest.
 _HOLDS_DAYS = (1 / 12, 7), (1, 30), (18, 180), (OLDEST_YEARS + 1, 365)
 _ADULT_KG = 40
@@ -31,9 +34,11 @@ _ADULT_KG = 40
 
 def kilograms(value: str, unit: str) -> float | None:
     """Return a weight, or None where its unit is not known or nobody weighs that."""
-    if not (amount := _AMOUNT.fullmatch(value.strip())):
+    if not (amount := _AMOUNT.fullmatch(normalize("NFKC", value[:100]).strip())):
         return None
-    size = _KILOGRAMS.get(re.sub("[^a-z]", "", (amount[2] or unit).lower()), 0)
+    size = _KILOGRAMS.get(
+        re.sub("[^a-z]", "", normalize("NFKC", amount[2] or unit[:100]).lower()), 0
+    )
     kg = round(float(amount[1].replace(",", ".")) * size, 3)
     return kg if LIGHTEST_KG <= kg <= HEAVIEST_KG else None
 

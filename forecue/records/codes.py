@@ -151,11 +151,13 @@ def split_label(written: str, system: str | None = None) -> tuple[str, str]:
 
     Anything else comes back whole, with no name.
     """
+    if known_system(written.partition(":")[0][:30]) in ("DRUG", "ALLERGY"):
+        return written, ""
     for pattern in _LABELLED:
         if found := pattern.fullmatch(" ".join(written[:400].split())):
             code = found["code"]
             stated = known_system(system_of(code) or system or "") in _SHAPES
-            if (stated or possible_systems(code)) and system_of(code) not in ("DRUG", "ALLERGY"):
+            if stated or possible_systems(code):
                 return code, found["name"].strip()
     return written, ""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Literal, NamedTuple
 
-from forecue.records.ids import may_be_same
+from forecue.records.ids import bare, may_be_same
 
 EventKind = Literal["diagnosis", "procedure", "drug", "lab", "allergy", "other"]
 Sex = Literal["female", "male"]
@@ -22,6 +22,10 @@ class HealthEvent(NamedTuple):
     entry_id: str = ""  # the source's own id for an allergy, which tells duplicates apart
     allergen_codes: tuple[str, ...] = ()  # of an allergy whose ``code`` is its name
     weight_kg: float | None = None  # of a body weight, the one measured value that is kept
+
+    def marks(self) -> set[str]:
+        """Return the codes and the bare id by which a retraction may name this event."""
+        return {self.code, *self.allergen_codes, bare(self.entry_id)} - {""}
 
 
 class Person(NamedTuple):

@@ -32,7 +32,7 @@ _STATUSES: dict[str, Untrue | None] = {
         ABSENT: "negative neg negated absent knownabsent notpresent notdetected denied denies "
         "noknownreactionrisk",
         SUSPECTED: "suspected suspect possible probable provisional unconfirmed differential "
-        "ruleout ro query questionable uncertain presumed hypothetical",
+        "notconfirmed ruleout ro query questionable uncertain presumed hypothetical",
         PLANNED: "draft preparation registered intended planned",
         None: "active confirmed present positive final completed complete current chronic acute "
         "recurrence relapse remission amended corrected verified affirmed patient self",
@@ -84,6 +84,7 @@ def retraction_of(event: HealthEvent, why: Untrue | None) -> Retraction | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def status_of_answer(value: str) -> str:
     """Return the status that an observation's value implies, as "No" does."""
     return "negative" if _word(value) in _NO or _meaning(value) is ABSENT else ""
@@ -104,8 +105,8 @@ def _meaning(status: str) -> Untrue | None:
 
 
 def _word(status: str) -> str:
-    """Leave out marks, and the tag that SNOMED puts after a name."""
-    return re.sub(r"\(.*|[^a-z]", "", status[:100].lower())
+    """Leave out marks, the tag that SNOMED puts after a name, and what the status is of."""
+    return re.sub(r"\(.*| (diagnosis|finding|result)$|[^a-z]", "", status[:100].lower())
 
 
 @lru_cache(maxsize=1 << 16)

@@ -169,7 +169,7 @@ def _taken_back(connection: sa.Connection, retractions: dict[str, list[Retractio
     # Each retraction looks only at the events that have its code or an id.
     candidates: dict[tuple[str, str], list[HealthEvent]] = defaultdict(list)
     for event in map(to_event, rows_of(connection, retractions) if retractions else ()):
-        for mark in filter(None, {event.code, *event.allergen_codes, bare(event.entry_id)}):
+        for mark in event.marks():
             candidates[event.patient, mark].append(event)
     return {
         to_row(event)[:KEY]

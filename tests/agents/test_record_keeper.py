@@ -45,8 +45,19 @@ def test_a_bad_entry_is_rejected_unquoted_and_the_allergy_beside_it_is_stored(lo
     assert allergies(log.database, "p1") == ("Latex",)
 
 
+def test_a_clash_costs_only_its_own_patients_entries_and_a_correction_is_taken(log):
+    man, woman = ({"type": "person", "sex": sex, "patient": "p1"} for sex in ("male", "female"))
+    mixed = [woman, CODE | {"patient": "p1"}, CODE | {"patient": "p2"}]
+    added, [(_, rejected)] = store_records(log.database, delivered(man, mixed, key=None))
+    assert (added, patients.events_of(log.database, "p1")) == (1, [])
+    assert rejected.reason.startswith("2 of 3 entries were left out. This id belongs")
+    assert store_records(log.database, delivered(woman | {"same_patient": True})) == (0, [])
+    assert patients.person(log.database, "p1").sex == "female"
+
+
 def test_no_awkward_value_is_taken_for_a_database_outage(log):
     awkward = [CODE | {"name": "a\0b"}, CODE | {"visit": 2**31 - 1}, {"code": "x" * 160}]
+    awkward += [CODE | {"assigner": "a\0b"}, {"code": "ALLERGY:x", "entry_id": "\0" + "i" * 200}]
     for key in (b"p1", b"\0", b"\xff", b"p" * 200, b"p" * 900):
         added, rejected = store_records(log.database, delivered(*awkward, key=key))
         assert added + len(rejected) == len(awkward)

@@ -62,12 +62,21 @@ def exposure(risk):
             "a.csv": OBSERVATIONS + "value_as_concept_id\n1,43530807,2020-01-01,,6\n",
             "c.csv": CONCEPTS,
         },
+        {"a.csv": "patient,date,diagnosis,status,allergy\np,2020-01-01,I10,ruled out,Atropine\n"},
         {"a.csv": "patient,date,allergy,status\np,2020-01-01,Atropine,suspected\n"},
     ],
 )
 def test_an_allergy_is_found_however_it_is_recorded(read, files):
     (name,) = allergies_in(events(read(files)))
     assert "atropine" in name.lower()
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"), [("allergy", "{}"), ("code", "ALLERGY:{}"), ("kind,code", "allergy,{}")]
+)
+def test_an_allergens_own_number_is_no_diagnosis(read, heading, cells):
+    text = f"patient,visit,{heading}\np,1,{cells.format('tartrazine (E102)')}\n"
+    assert list(allergies_in(read({"a.csv": text}))) == ["tartrazine (E102)"]
 
 
 def condition(**fields):

@@ -32,6 +32,8 @@ def test_a_condition_may_state_an_allergy(name):
     [
         "Allergic rhinitis due to pollen",
         "Anaphylaxis",
+        "Acute allergic reaction",
+        "Troponin I, high sensitivity",
         "Hypersensitivity pneumonitis",
         "Impaired glucose intolerance",
         "Carotid sinus hypersensitivity",

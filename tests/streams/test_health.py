@@ -27,6 +27,19 @@ def read(body, key=b"p1"):
         ({"code": "ICD10:I50.9", "time": "2020-01-02"}, FAILURE),
         ({"code": "i509", "system": "ICD-10-CM", "time": "2020-01-02T01:00+01:00"}, FAILURE),
         ({"code": "I50.9", "patient": "p1"}, FAILURE._replace(time=ARRIVED)),
+        (
+            {"code": "I50.9", "assigner": "H", "time": "2020-01-02"},
+            FAILURE._replace(patient="H::p1"),
+        ),
+        (
+            {"code": "I50.9 - HF", "time": "2020-01-02", "status": "active"},
+            FAILURE._replace(name="HF"),
+        ),
+        ({"code": "I50.9", "time": "2020-01-02", "status": "Refuted"}, Retraction(*FAILURE[:4])),
+        (
+            {"code": "LOINC:3141-9", "value": 3400, "unit": "g"},
+            HealthEvent("p1", "LOINC:3141-9", "lab", ARRIVED, weight_kg=3.4),
+        ),
         ({"code": "I50.9", "visit": 2}, FAILURE._replace(time=None, visit=2)),
         ({"code": "I50.9", "time": None}, FAILURE._replace(time=None)),
         ({"code": "I50.9", "id": "1", "name": None, "visit": None}, FAILURE._replace(time=ARRIVED)),
@@ -51,6 +64,10 @@ def test_the_patient_may_be_a_number_in_the_message():
     ("body", "key", "cause"),
     [
         ({"code": "V45.1"}, b"p1", "both ICD-9 and ICD-10"),
+        ({"code": "I50.9", "name": "Family history: Jones"}, b"p1", "family history"),
+        ({"code": "I50.9", "status": "Jones"}, b"p1", "status:"),
+        ({"code": "LOINC:3141-9", "value": 70}, b"p1", "unit"),
+        ({"type": "person", "identifiers": ["Jones"]}, b"p1", "ASSIGNER::id"),
         ({"code": 428.0}, b"p1", "code:"),
         ({"name": "Jones"}, b"p1", "code:"),
         ({"code": "I50.9", "time": 2020}, b"p1", "ISO 8601"),
@@ -96,7 +113,10 @@ def test_every_kind_of_entry_travels_unchanged_and_in_order_within_the_size_limi
     assert list(map(type, read_back)) == list(map(type, entries))
 
 
-FIELDS = st.sampled_from("type patient code system kind time visit name former sex".split())
+FIELDS = st.sampled_from(
+    "type patient code system kind time visit name former sex assigner "
+    "entry_id status value unit birth_date identifiers allergen_codes".split()
+)
 WORDS = st.sampled_from("retraction merge person allergy drug I50.9 icd9 9999-12-31 p1".split())
 VALUES = st.none() | st.booleans() | st.integers() | st.text(max_size=8) | WORDS | st.just([])
 
