@@ -57,7 +57,10 @@ def test_a_clash_costs_only_its_own_patients_entries_and_a_correction_is_taken(l
 
 def test_no_awkward_value_is_taken_for_a_database_outage(log):
     awkward = [CODE | {"name": "a\0b"}, CODE | {"visit": 2**31 - 1}, {"code": "x" * 160}]
-    awkward += [CODE | {"assigner": "a\0b"}, {"code": "ALLERGY:x", "entry_id": "\0" + "i" * 200}]
+    awkward += [
+        CODE | {"assigner": "a\0b", "visit": 1},
+        {"code": "ALLERGY:x", "entry_id": "\0" + "i" * 200},
+    ]
     for key in (b"p1", b"\0", b"\xff", b"p" * 200, b"p" * 900):
         added, rejected = store_records(log.database, delivered(*awkward, key=key))
         assert added + len(rejected) == len(awkward)

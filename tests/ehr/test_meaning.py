@@ -75,8 +75,8 @@ def test_an_allergy_is_found_however_it_is_recorded(read, files):
     ("heading", "cells"), [("allergy", "{}"), ("code", "ALLERGY:{}"), ("kind,code", "allergy,{}")]
 )
 def test_an_allergens_own_number_is_no_diagnosis(read, heading, cells):
-    text = f"patient,visit,{heading}\np,1,{cells.format('tartrazine (E102)')}\n"
-    assert list(allergies_in(read({"a.csv": text}))) == ["tartrazine (E102)"]
+    text = f"patient,visit,{heading}\np,1,{cells.format('Tartrazine (E102)')}\n"
+    assert [event.code for event in read({"a.csv": text})] == ["ALLERGY:tartrazine (e102)"]
 
 
 def condition(**fields):

@@ -12,7 +12,8 @@ from forecue.engine.stored import stored_summary, verify
 from forecue.privacy.erasure import erase_patient, erase_sessions
 from forecue.procedure.events import ActionCorrected, Attendance, SessionEnded
 from forecue.procedure.summary import summarise
-from forecue.records.events import Merge
+from forecue.records.events import Merge, Person
+from forecue.records.patient_index import AmbiguousIdError
 from forecue.replay.sessions import replay, rerun
 from forecue.settings import Settings
 from forecue.store import patients
@@ -118,6 +119,17 @@ def test_a_session_follows_its_patient_through_a_merge_of_ids(engine, log):
     feed = begun(engine)
     patients.add(log.database, [ALLERGY._replace(patient="p2"), Merge("p2", "p1")])
     assert not amiodarone(feed.exchange() + feed.exchange(THREE_SHOCKS))
+
+
+def test_a_session_keeps_its_patient_when_a_namesake_comes_and_a_new_one_must_choose(engine, log):
+    patients.add(log.database, [Person("North::p1")])
+    feed = begun(engine)
+    latex = ALLERGY._replace(patient="South::p1", code="ALLERGY:latex", name="Latex")
+    patients.add(log.database, [latex, ALLERGY._replace(patient="North::p1")])
+    read = of_type(feed.exchange() + feed.exchange([END]), "chart_read")
+    assert [event.chart.allergies for event in read] == [("Amiodarone",)]
+    with pytest.raises(AmbiguousIdError):
+        engine.charts.read("p1")
 
 
 def test_a_resumed_session_learns_what_was_recorded_while_nothing_ran(engine, log):
