@@ -78,6 +78,7 @@ class RecordBuilder:
         self._index = PatientIndex()
         # Ids and times repeat from row to row.
         self.patient = lru_cache(maxsize=4096)(self._patient)
+        self.own_id = lru_cache(maxsize=4096)(self._own_id)
         self.time = lru_cache(maxsize=1 << 16)(partial(read_time, find_zone(options.time_zone)))
 
     def each(
@@ -94,7 +95,7 @@ class RecordBuilder:
             except IdentityError as error:
                 raise FileError(path, str(error), line=line) from None
 
-    def own_id(self, written: str) -> str:
+    def _own_id(self, written: str) -> str:
         """Return an id as it is stored: tidy, and marked with the source."""
         id_ = tidy(bare(written))
         if is_blank(id_):
@@ -134,11 +135,11 @@ class RecordBuilder:
         sex: str = "",
         born: str = "",
         order: DateOrder | None = None,
-        alive: datetime | None = None,
+        born_by: datetime | None = None,
         identifiers: Iterable[str] = (),
     ) -> Person:
-        """``born`` is a year or a date. ``alive`` settles the century of a two-digit one."""
-        year, day = read_birth(born, order or self.options.date_order, alive and alive.date())
+        """``born`` is a year or a date. ``born_by`` settles the century of a two-digit one."""
+        year, day = read_birth(born, order or self.options.date_order, born_by and born_by.date())
         if not year and not is_blank(born):
             self.assumed["dates of birth cannot be read, and were left out"] += 1
         ids = set()

@@ -142,13 +142,16 @@ class _Feed:
 
     def note(self, group: _Group) -> None:
         for _, item in _items(group):
+            entry_id = _entry_id(group, item)
+            takes_back = _is_undone(group, item) or (entry_id and item.segment.get(6) == "U")
+            if not takes_back and not entry_id:
+                continue
             with suppress(SkipError, CodeError):
-                is_update = _entry_id(group, item) and item.segment.get(6) == "U"
-                if _is_undone(group, item) or is_update:
+                if takes_back:
                     self._retractions.append(
                         (group.rank, group.patient, self._retraction(group, item))
                     )
-                elif _entry_id(group, item):
+                else:
                     self._numbered.add(
                         (group.patient, self._event(group, item)._replace(time=None))
                     )
@@ -171,12 +174,17 @@ class _Feed:
         event = self._event(group, item)
         if why := why_untrue(event, _statuses(item), _text(item)):
             raise SkipError(why.reason)
+        if self._undone and self._is_undone_later(event, group.rank):
+            raise SkipError("deleted or replaced by a later message")
+        yield event
+
+    def _is_undone_later(self, event: HealthEvent, sent: Rank) -> bool:
         rivals = self._same_id.get((event.patient, event.entry_id), [])
         undone = (self._undone.get((event.patient, mark), ()) for mark in event.marks())
-        for rank, retraction in chain.from_iterable(undone):
-            if rank > group.rank and event in retraction.takes_back([event, *rivals]):
-                raise SkipError("deleted or replaced by a later message")
-        yield event
+        return any(
+            rank > sent and event in retraction.takes_back([event, *rivals])
+            for rank, retraction in chain.from_iterable(undone)
+        )
 
     def _event(self, group: _Group, item: _Item) -> HealthEvent:
         segment = item.segment
@@ -199,7 +207,7 @@ class _Feed:
         event = self._builder.event(group.patient, code, kind, time, name, allergen_codes=codes)
         if kind == "lab":
             return self._builder.with_weight(event, segment.get(5), segment.get(6))
-        return event._replace(entry_id=_entry_id(group, item))
+        return event._replace(entry_id=id_) if (id_ := _entry_id(group, item)) else event
 
     def _own_time(self, item: _Item) -> datetime | None:
         layout = _LAYOUTS[item.segment.name]
@@ -251,7 +259,7 @@ def _is_undone(group: _Group, item: _Item) -> bool:
         return True
     if layout.kind == "allergy":
         return segment.get(17) in ("I", "E")  # inactive or erroneous
-    if any(is_void(status) for status in _statuses(item)):
+    if layout.statuses and any(map(is_void, _statuses(item))):
         return True
     return group.trigger in _CANCELLED_VISITS or item.order.get(1) in _CANCELLED_ORDERS
 

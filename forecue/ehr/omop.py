@@ -116,6 +116,7 @@ class _Model:
             )
         }
         self._concepts = dict(_used_concepts(tables, builder))
+        self._names = {id_: each.name for id_, each in self._concepts.items()} | _WELL_KNOWN
 
     def person(self, row: Cells) -> Iterator[RecordEntry]:
         patient, sex, *born = row
@@ -160,7 +161,7 @@ class _Model:
         yield from if_true(weighed, statuses, text=self._name(row.concept_id))
 
     def _name(self, concept_id: str) -> str:
-        return _WELL_KNOWN.get(concept_id) or self._concepts.get(concept_id, _UNKNOWN).name
+        return self._names.get(concept_id, "")
 
     def _allergy(self, row: _Row, name: str, answer: str) -> str:
         """The allergen is in the concept, the value or, failing those, the source's own words."""

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from forecue.ehr.builder import RecordBuilder, SkipError, if_true, named_code, own_entry_id
+from forecue.ehr.code_cells import codes_in
 from forecue.ehr.plain_columns import (
     FLAG_HEADINGS,
     KINDS,
@@ -27,7 +28,6 @@ from forecue.records.codes import (
     canonical,
     known_system,
     possible_systems,
-    split_label,
     system_of,
 )
 from forecue.records.events import EventKind, Person, RecordEntry, usual_kind
@@ -39,12 +39,9 @@ from forecue.tables.numerals import is_blank
 from forecue.tables.reading import cell_text
 
 _VISIT = re.compile(r"(?:v|visit ?)?(\d{1,9})(?:[.,]0+)?", re.IGNORECASE | re.ASCII)
-_LONG_WHOLE = re.compile(r"^(\d{4,})\.0$")  # by pandas. No dotted code has so many digits.
-_LABEL_MARK = re.compile(r"[;\n]|[|,](?= ?[A-Z]?\d\d)|(?<=\)),")
+_YEAR_FIRST = re.compile(r"\d{4}")
+_PREGNANCY = timedelta(weeks=44)  # a record may begin that long before the birth
 _YES = {"1", "1.0", "y", "yes", "t", "true"}
-_LIST_MARK = re.compile(r"[;|,\s]+")
-_LISTED = re.compile(r"['\"]?((?:\w+:)?[A-Z]?\d[\dA-Z]+(?:\.[\dA-Z]+)?)(?<=...)['\"]?", re.ASCII)
-_DECIMAL_COMMA = re.compile(r"^(\d{1,3}),(\d\d?)$")
 
 _Filled = list[tuple[int, str, str]]  # each code of a row, after its column and before its name
 
@@ -72,18 +69,6 @@ def read(sheets: list[Sheet], builder: RecordBuilder) -> Iterator[RecordEntry]:
         yield from builder.each(sheet.path, sheet.rows(*table.columns), table.entries)
 
 
-def _codes_in(cell: str, system: str = "") -> list[tuple[str, str]]:
-    """Return the codes that a cell lists, each with any name beside it, or else the cell."""
-    cell = _LONG_WHOLE.sub(r"\1", _DECIMAL_COMMA.sub(r"\1.\2", cell))
-    parts = [_LISTED.fullmatch(part) for part in _LIST_MARK.split(cell.strip("[]{}")) if part]
-    if parts and all(parts):
-        return [(part[1], "") for part in parts if part]
-    labelled = [split_label(part.strip(), system) for part in _LABEL_MARK.split(cell) if part]
-    if labelled and all(name or _LISTED.fullmatch(code) for code, name in labelled):
-        return labelled
-    return [split_label(cell, system)]
-
-
 class _Table:
     def __init__(self, sheet: Sheet, builder: RecordBuilder) -> None:
         self._sheet, self._builder = sheet, builder
@@ -105,13 +90,11 @@ class _Table:
             row = row._replace(patient=cell_text(row.patient))
         time, visit, serial = self._when(row.time, row.visit)
         if row.sex or row.born:
-            is_plain = row.born[:4].isdigit() or not row.born  # it starts with its year
-            order, alive = (None, None) if is_plain else (self._birth_order, time)
-            person = self._builder.person(row.patient, row.sex, row.born, order, alive)
+            person = self._person(row)
             if person != self._last:
                 self._last = person
                 yield person
-        if not is_blank(row.weight):
+        if row.weight and not is_blank(row.weight):
             yield from self._weight(row, time)
         filled = self._listed(row.system, row.kind, *codes)
         if codes and not filled:
@@ -121,7 +104,8 @@ class _Table:
             filled = [(0, named_code(stated.upper(), cell_text(row.name)), "")]
         if serial:
             self._builder.assumed["dates are numbers, and were read as Excel's"] += 1
-        said = self._said(row, cells[len(ROLES) : len(ROLES) + len(self._statuses)])
+        statuses = cells[len(ROLES) : len(ROLES) + len(self._statuses)]
+        said = self._said(row, statuses) if statuses or row.kind or row.value else {}
         entry_id = row.entry_id and own_entry_id(row.patient, row.entry_id)
         skip: SkipError | CodeError | None = None
         for at, cell, name in filled:  # one bad cell must not take the rest of its row with it
@@ -145,6 +129,13 @@ class _Table:
                 self._builder.assumed[assumption] += 1
         if skip:
             raise skip
+
+    def _person(self, row: _Row) -> Person:
+        if not row.born or _YEAR_FIRST.match(row.born):
+            return self._builder.person(row.patient, row.sex, row.born)
+        first = self._first_times.get(row.patient)
+        born_by = first and first + _PREGNANCY
+        return self._builder.person(row.patient, row.sex, row.born, self._birth_order, born_by)
 
     def _said(self, row: _Row, cells: Cells) -> dict[str, str]:
         """Return, by heading, what a row says about whether it is true of its patient."""
@@ -182,7 +173,7 @@ class _Table:
         for at, cell in enumerate(cells):
             heading = self._codes[at]
             stated = system_in(heading) or system or self._builder.options.code_system or ""
-            codes = [] if is_blank(cell) else _codes_in(cell, stated)
+            codes = [] if is_blank(cell) else codes_in(cell, stated)
             kinds = {kind_in(heading), KINDS.get(keyword(kind)), self._kind_of_file}
             may_be_coded = known_system(stated) in ("RXNORM", "SNOMED")
             labelled = any(name and ":" not in code for code, name in codes)
@@ -215,6 +206,17 @@ class _Table:
     @cached_property
     def _date_order(self) -> DateOrder:
         return date_order(self._sheet, self._builder, self._roles["time"])
+
+    @cached_property
+    def _first_times(self) -> dict[str, datetime]:
+        """When each patient's record begins, which settles the century of a two-digit birth."""
+        found: dict[str, datetime] = {}
+        for _, (patient, when) in self._sheet.rows(
+            self._roles["patient"], self._roles.get("time", "")
+        ):
+            if time := self._when(when, "")[0]:
+                found[patient] = min(time, found.get(patient, time))
+        return found
 
     @cached_property
     def _birth_order(self) -> DateOrder | None:
@@ -259,7 +261,7 @@ class _Table:
     @cached_property
     def _revisions(self) -> set[str]:
         cells = {cell for column in self._codes for _, cell in self._cells(column)}
-        bare = (code for cell in cells for code, _ in _codes_in(cell) if ":" not in code)
+        bare = (code for cell in cells for code, _ in codes_in(cell) if ":" not in code)
         found = Counter(tuple(possible_systems(cell)) for cell in bare if re.search(r"\d", cell))
         if found[()] > found.total() / 2:
             return set()

@@ -40,20 +40,20 @@ def read_time(zone: tzinfo | None, written: str, order: DateOrder = "ymd") -> da
 
 @lru_cache(maxsize=1 << 16)
 def read_birth(
-    written: str, order: DateOrder | None = None, alive: date | None = None
+    written: str, order: DateOrder | None = None, born_by: date | None = None
 ) -> tuple[int | None, date | None]:
-    """Return the year, and the day if it is beyond doubt. ``alive`` bounds a two-digit year."""
+    """Return the year, and the day if it is beyond doubt. ``born_by`` bounds a two-digit year."""
     written = serial_date(written) or written
-    alive = min(alive or date.max, _tomorrow())
+    born_by = min(born_by or date.max, _tomorrow())
     if short := _SHORT_YEAR.fullmatch(written):
-        return _past_year(date(2000 + int(short[1]), 1, 1), alive), None
+        return _past_year(date(2000 + int(short[1]), 1, 1), born_by), None
     orders: list[DateOrder] = [order] if order else ["dmy", "mdy"]
     days = {time.date() for each in orders if (time := read_time(None, written, each))}
     digits = _DIGITS.fullmatch(written)
     if whole := _WHOLE_YEAR.search(written):
         is_day = len(days) == 1 and not (digits and not digits[3])
         return int(whole[0]), days.pop() if is_day else None
-    days = {day.replace(year=_past_year(day, alive)) for day in days}
+    days = {day.replace(year=_past_year(day, born_by)) for day in days}
     return (min(days).year, min(days) if len(days) == 1 else None) if days else (None, None)
 
 

@@ -49,7 +49,7 @@ _WORDINGS = {
     ),
     SUSPECTED: re.compile(r"^(rule out\b|r/o\b|\?)", re.IGNORECASE),
 }
-_NO = {"no", "n", "false", "none"}
+_NO = {"no", "n", "false"}
 
 
 def why_untrue(event: HealthEvent, statuses: Iterable[str] = (), text: str = "") -> Untrue | None:
@@ -59,7 +59,7 @@ def why_untrue(event: HealthEvent, statuses: Iterable[str] = (), text: str = "")
     """
     meanings = set(map(_meaning, filter(None, statuses)))
     if event.kind in ("diagnosis", "other"):
-        meanings.update(_wording(event.code, each) for each in (event.name, text) if each)
+        meanings |= {_wording(event.code, event.name), _wording(event.code, text)}
     if meanings <= {None}:
         return None
     # A test was done whatever it found, but a disease may be sent as a test that found none.

@@ -68,7 +68,7 @@ Moment = Annotated[datetime | None, BeforeValidator(_moment)]
 PatientId = Annotated[str, BeforeValidator(_patient_id)]
 
 
-class _Entry(Value):
+class _Message(Value):
     version: Literal[1] = 1
     patient: PatientId | None = Field(None, description="By default, the message's key.")
     assigner: Name | None = Field(None, description="Who gave the patient that id.")
@@ -83,7 +83,7 @@ class _Entry(Value):
         return whole
 
 
-class _Coded(_Entry):
+class _Coded(_Message):
     code: StrictStr | None = Field(None, description='Such as "ICD10:I50.9". Or give `system`.')
     system: Name | None = None
     kind: Annotated[EventKind | None, BeforeValidator(_folded)] = Field(
@@ -168,7 +168,7 @@ class RetractionMessage(_Coded):
         return Retraction(patient, code, kind, self.time, earlier_too, self.since, self.entry_id)
 
 
-class PersonMessage(_Entry):
+class PersonMessage(_Message):
     """What matching and dosing need to know of a patient."""
 
     type: Literal["person"]
@@ -189,7 +189,7 @@ class PersonMessage(_Entry):
         return Person(patient, self.sex, year, self.birth_date, self.identifiers, self.same_patient)
 
 
-class MergeMessage(_Entry):
+class MergeMessage(_Message):
     """Another id turned out to be this patient's."""
 
     type: Literal["merge"]

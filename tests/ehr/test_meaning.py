@@ -181,6 +181,12 @@ def test_a_two_digit_year_is_not_in_the_future(read, day, born, year, birth):
     assert (event.time.year, person) == (year, Person("p", None, *birth))
 
 
+def test_a_centenarians_birth_is_read_alike_in_every_row(records):
+    rows = "p,25/12/25,I10,13/05/24\np,25/12/19,I10,13/05/24\n"
+    people, _ = records({"a.csv": "patient,date,code,dob\n" + rows}).collected()
+    assert people == [Person("p", None, 1924, date(1924, 5, 13))]
+
+
 def test_missing_pages_of_a_search_are_named_until_they_are_all_there(records):
     more = [{"relation": "next", "url": "https://example.org/?page=2"}]
     extra = {"resource": {"resourceType": "Patient", "id": "p"}, "search": {"mode": "include"}}
