@@ -13,7 +13,7 @@ from tests.cli.commands import forecue
 @pytest.fixture(scope="module")
 def records(tmp_path_factory):
     people, events = synthetic_patients(300)
-    about = {person.patient: person[1:] for person in people}
+    about = {person.patient: (person.sex, person.birth_year) for person in people}
     path = tmp_path_factory.mktemp("records") / "records.csv"
     rows = ((e.patient, str(e.time), e.code, e.kind, e.name, *about[e.patient]) for e in events)
     write_table(path, "patient time code kind name sex birth_year".split(), rows)

@@ -17,7 +17,7 @@ def write(path, header, rows):
 @pytest.fixture
 def records(tmp_path):
     people, events = synthetic_patients(400)
-    about = {person.patient: person[1:] for person in people}
+    about = {person.patient: (person.sex, person.birth_year) for person in people}
     rows = [(e.patient, e.time.date(), e.code, e.kind, *about[e.patient]) for e in events]
     return write(tmp_path / "records.csv", "patient,date,code,kind,sex,birth_year", rows)
 
