@@ -21,7 +21,8 @@ from forecue.formats.columns import DEFAULT_COLUMNS
 from forecue.formats.logs import read_traces
 from forecue.formats.utterances import read_labelled_utterances
 from forecue.models.anticipator.packs import PackModels
-from forecue.packs.loading import load_bundled, vocabulary
+from forecue.packs.loading import load_bundled
+from forecue.packs.medicine import vocabulary
 from forecue.procedure.events import Mention, StartRequested
 from forecue.procedure.summary import summarise
 from forecue.procedure.traces import Step

@@ -10,6 +10,7 @@ from forecue.streams.outputs import Output, Published, SessionOpened
 
 MAX_NAMED_ALLERGIES = 200
 MAX_NAME = 200
+MAX_CODES = 3
 
 
 def announce(session: Session, records: Sequence[Record], at: datetime) -> Iterator[Output]:
@@ -38,6 +39,7 @@ def _published(event: Announced) -> Published:
     if isinstance(event, ChartRead) and event.chart:
         # An output too large for Kafka would stay in the outbox, and hold up all the others.
         names = tuple(name[:MAX_NAME] for name in event.chart.allergies[:MAX_NAMED_ALLERGIES])
-        chart = event.chart.model_copy(update={"allergies": names})
+        codes = {n: each[:MAX_CODES] for n in names if (each := event.chart.allergy_codes.get(n))}
+        chart = event.chart.model_copy(update={"allergies": names, "allergy_codes": codes})
         return event.model_copy(update={"chart": chart})
     return event

@@ -114,7 +114,7 @@ class Intake:
             with _or_abandoned(id_, outcome):
                 session = draft.session(id_)
                 tick = _tick_of(session, now)
-                if tick and session.state and decide(session.state, tick):
+                if tick and session.state and decide(session.state, tick)[0]:
                     _submit(draft, outcome, Submission(id_, tick), room.partition, now)
                 elif not tick and not room.charted:
                     outcome.abandoned.append(id_)

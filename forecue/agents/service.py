@@ -7,7 +7,7 @@ import signal
 from contextlib import ExitStack
 from functools import partial
 from itertools import product
-from typing import cast, get_args
+from typing import cast
 
 from faust.types import AppT
 from pydantic import Field
@@ -20,10 +20,10 @@ from forecue.agents.worker import Worker
 from forecue.engine.engine import Engine
 from forecue.errors import ForecueError
 from forecue.packs.loading import bundled, load_bundled
-from forecue.procedure.values import Guideline
+from forecue.procedure.values import GUIDELINES
 from forecue.settings import Environment
 from forecue.streams.cluster import Cluster
-from forecue.understanding.interpreter import interpreter_for
+from forecue.understanding.conversation import listening_for
 
 STOP_S = 4  # for the group in hand, then again for leaving: within the 10 s that Docker allows
 
@@ -57,8 +57,8 @@ def run_worker(cluster: Cluster, engine: Engine, settings: WorkerSettings) -> No
 
 def warm_up() -> None:
     """Compile the bundled packs' phrases now, rather than while other rooms wait."""
-    for name, guideline in product(bundled(), get_args(Guideline)):
-        interpreter_for(load_bundled(name, guideline))
+    for name, guideline in product(bundled(), GUIDELINES):
+        listening_for(load_bundled(name, guideline))
 
 
 async def _serve(cluster: Cluster, engine: Engine, settings: WorkerSettings) -> None:

@@ -12,6 +12,7 @@ from forecue.api.reporting import Reporter
 from forecue.api.runtime import Runtime
 from forecue.api.starting import request_start
 from forecue.api.store import open_log
+from forecue.debrief.analysis import debriefed
 from forecue.engine.board import standing
 from forecue.engine.feeds import Feed
 from forecue.engine.opening import open_engine, open_feed
@@ -42,6 +43,8 @@ def replay_file(
     *,
     guideline: Guideline | None = None,
     patient: str | None = None,
+    age: float | None = None,
+    weight: float | None = None,
     learners: Sequence[str] = (),
     columns: Columns = DEFAULT_COLUMNS,
     model: Path | str | None = None,
@@ -50,9 +53,15 @@ def replay_file(
     """Run a transcript, an action log or a recording as a new session, and store it."""
     path, runtime = Path(file), Runtime(database=database, kafka="", model=model)
     start = request_start(
-        scenario, path.name, guideline=guideline, learners=learners, patient=patient
+        scenario,
+        path.name,
+        guideline=guideline,
+        learners=learners,
+        patient=patient,
+        age=age,
+        weight=weight,
     )
-    return summarise(*replay_recording(runtime, start, path, columns))
+    return debriefed(*replay_recording(runtime, start, path, columns))
 
 
 def rerun_session(
@@ -69,7 +78,7 @@ def rerun_session(
         guideline = guideline or started.scenario.guideline
         pack, title = scenario or refreshed(started.scenario, guideline), f"{RERUN_OF}{original}"
         start = request_start(pack, title, guideline=guideline, usual=started.options, **options)
-        return rerun(engine, start, events)
+        return debriefed(*rerun(engine, start, events))
 
 
 class OpenSession:
@@ -99,7 +108,7 @@ class OpenSession:
 
     def summary(self) -> Summary:
         """Return the session so far or, after the ``with`` block, all of it."""
-        return summarise(self.id, self._feed.events)
+        return debriefed(self.id, self._feed.events)
 
     def _send(self, kind: type[Input], **fields: object) -> list[Advisory]:
         if self._ended:
@@ -117,7 +126,7 @@ class OpenSession:
 
     def _exchange(self, message: StartRequested | Input) -> None:
         if any(isinstance(event, Advice) for event in self._feed.exchange([message])):
-            self._advice = standing(self.summary())
+            self._advice = standing(summarise(self.id, self._feed.events))
         if self._feed.trouble:  # the advice here is older than what was heard
             raise ForecueError(self._feed.trouble)
 
@@ -133,13 +142,23 @@ def open_session(
     *,
     guideline: Guideline | None = None,
     patient: str | None = None,
+    age: float | None = None,
+    weight: float | None = None,
     learners: Sequence[str] = (),
     title: str = "",
     model: Path | str | None = None,
     database: str | None = None,
 ) -> Iterator[OpenSession]:
     """Start a session. Leaving the ``with`` block ends it, at the latest time that it was given."""
-    start = request_start(scenario, title, guideline=guideline, learners=learners, patient=patient)
+    start = request_start(
+        scenario,
+        title,
+        guideline=guideline,
+        learners=learners,
+        patient=patient,
+        age=age,
+        weight=weight,
+    )
     runtime = Runtime(database=database, kafka="", model=model)
     with open_feed(runtime.settings, start, runtime.choices) as feed:
         session = OpenSession(feed)
@@ -164,4 +183,4 @@ def read_session(
     """Return a stored session by the first characters of its id, or else the newest."""
     with open_log(database) as log:
         id_ = log.find(session)
-        return summarise(id_, stored(log, id_)[1], as_heard=as_heard)
+        return debriefed(id_, stored(log, id_)[1], as_heard=as_heard)

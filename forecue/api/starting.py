@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
-from typing import get_args
 
 from pydantic import ValidationError
 
@@ -31,10 +30,8 @@ def request_start(
     **options: object,
 ) -> StartRequested:
     """``options`` are fields of ``Options``. One that is absent or ``None`` is as in ``usual``."""
-    if guideline not in (None, *get_args(Guideline)):
-        raise ForecueError(f"The guideline must be {' or '.join(get_args(Guideline))}.")
     if not isinstance(scenario, Scenario):
-        scenario = open_scenario(str(scenario), guideline or DEFAULT_GUIDELINE)
+        scenario = open_scenario(str(scenario), (guideline or DEFAULT_GUIDELINE).lower())
     listed = [learners] if isinstance(learners, str) else learners or ()
     names = tuple(dict.fromkeys(_name("A learner's name", each) for each in listed))
     if len(names) > MAX_LEARNERS:
@@ -51,7 +48,9 @@ def request_start(
         )
     except ValidationError as error:
         fault = error.errors()[0]
-        raise ForecueError(f"--{fault['loc'][0]}: {fault['msg']}.") from None
+        raise ForecueError(
+            f"--{str(fault['loc'][0]).removesuffix('_s')}: {fault['msg']}."
+        ) from None
 
 
 def _name(what: str, given: str) -> str:

@@ -1,13 +1,13 @@
 """Prints a session: its timeline, its checklist and the lead time of each advisory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.table import Table
 from rich.text import Text
 
 from forecue.cli.output import clock, console, plain, print_json, table
 from forecue.procedure.charts import Chart
-from forecue.procedure.summary import Action, Advisory, Summary
+from forecue.procedure.summary import Action, Advisory, Allergy, Summary
 
 _STATUS = {
     "done": ("✓", "green"),
@@ -31,18 +31,19 @@ def print_session(summary: Summary, *, as_json: bool) -> None:
         out.print(plain(who))
     for line in patient_lines(summary):
         out.print(line)
-    for part in (_timeline(summary), _checklist(summary), _advisories(summary)):
+    for part in (_timeline(summary), _checklist(summary), _advisories(summary), *_points(summary)):
         out.print()
         out.print(part)
 
 
-def allergies_line(chart: Chart) -> str:
-    return f"Patient {chart.patient}. Recorded allergies: {', '.join(chart.allergies) or 'none'}"
+def allergies_line(chart: Chart, matched: Sequence[Allergy] = ()) -> str:
+    listed = "; ".join(map(str, matched or chart.allergies))
+    return f"Patient {chart.patient}. Recorded allergies: {listed or 'none'}"
 
 
 def patient_lines(summary: Summary) -> Iterator[Text]:
     if summary.chart:
-        yield Text(plain(allergies_line(summary.chart)))
+        yield Text(plain(allergies_line(summary.chart, summary.allergies)))
     if risk := summary.risk:
         yield Text.assemble(
             (plain(risk.text), ADVICE_STYLE["risk"]), (plain(f"  {risk.why}"), "dim")
@@ -99,6 +100,25 @@ def _advisories(summary: Summary) -> Table | str:
     for each in issued:
         advice.add_row(clock(each.time_s), plain(each.text), each.source, _outcome(each))
     return advice
+
+
+def _points(summary: Summary) -> Iterator[Table | str]:
+    if summary.debrief is None:
+        return
+    points = table("To discuss", "Time", "Step", "Verdict", "Why")
+    for each in summary.debrief.points:
+        verdict = ("critical: " if each.critical else "") + each.verdict.replace("_", " ")
+        style = "yellow" if not each.certain else "bold red" if each.critical else "red"
+        points.add_row(
+            clock(each.time_s),
+            plain(each.label),
+            Text(verdict + "?" * (not each.certain), style),
+            plain(each.why),
+        )
+    if summary.debrief.points:
+        yield points
+    if summary.debrief.proposal:
+        yield f"Proposed grade: {summary.debrief.proposal} of 5"
 
 
 def _outcome(advisory: Advisory) -> str:

@@ -35,15 +35,15 @@ def demo(
     from forecue.api.replaying import replay_recording
     from forecue.api.starting import request_start
     from forecue.cli.debrief import print_session
+    from forecue.debrief.analysis import debriefed
     from forecue.models.risk.demo import DEMO_PATIENT
-    from forecue.procedure.summary import summarise
 
     start = request_start("bradycardia", "Demo", guideline="erc", patient=DEMO_PATIENT)
     if at_a_terminal() and not as_json:
         _play(runtime_of(engine), start, speed, browser=browser)
     else:
         logged = replay_recording(runtime_of(engine), start, DEMO)
-        print_session(summarise(*logged), as_json=as_json)
+        print_session(debriefed(*logged), as_json=as_json)
 
 
 def _play(runtime: "Runtime", start: "StartRequested", speed: float, *, browser: bool) -> None:

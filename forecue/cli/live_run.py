@@ -14,10 +14,11 @@ from forecue.api.rooms.opening import open_room
 from forecue.api.runtime import Runtime
 from forecue.cli.live_view import open_view
 from forecue.cli.output import tell
+from forecue.debrief.analysis import debriefed
 from forecue.engine.feeds import Feed
 from forecue.engine.listening import resumed_at
 from forecue.procedure.events import StartRequested
-from forecue.procedure.summary import Summary, summarise
+from forecue.procedure.summary import Summary
 from forecue.speech.microphone import Microphone
 
 POLL_S = 0.05
@@ -47,7 +48,7 @@ def listen(
         view.show(session.end())
     if sound:
         tell(f"The sound is saved in {sound}")
-    return summarise(feed.session, feed.events)
+    return debriefed(feed.session, feed.events)
 
 
 @contextmanager

@@ -30,7 +30,13 @@ DeviceOption = Annotated[
     typer.Option(help="What to compute on.", show_default="auto"),
 ]
 GuidelineOption = Annotated[
-    Literal["aha", "erc"] | None, typer.Option(case_sensitive=False, show_default="aha")
+    str | None,
+    typer.Option(
+        help="aha, erc, or a pack's own variant.",
+        parser=str.lower,
+        metavar="NAME",
+        show_default="aha",
+    ),
 ]
 SessionPaths = Annotated[
     list[Path] | None,
@@ -99,6 +105,20 @@ class AdviceOptions:
         int | None,
         _option("Advice", "Steps that the model looks ahead.", "--k", "-k", show_default="2"),
     ] = None
+    start_s: Annotated[
+        float | None,
+        _option(
+            "Advice",
+            "When the scenario starts.",
+            "--start",
+            metavar="SECONDS",
+            show_default="as heard",
+        ),
+    ] = None
+    end_s: Annotated[
+        float | None,
+        _option("Advice", "When it ends.", "--end", metavar="SECONDS", show_default="as heard"),
+    ] = None
 
     def start(
         self, scenario: "Scenario | str", title: str, people: "PeopleOptions | None" = None
@@ -118,6 +138,10 @@ class PeopleOptions:
         str | None,
         _option("People", "An id from `forecue ehr import`, or `demo`.", metavar="ID"),
     ] = None
+    age: Annotated[
+        float | None, _option("People", "The patient's age: 0.5 is six months.", metavar="YEARS")
+    ] = None
+    weight: Annotated[float | None, _option("People", "The patient's weight.", metavar="KG")] = None
 
 
 @dataclass(frozen=True)

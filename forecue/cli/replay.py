@@ -40,7 +40,7 @@ def replay(
     """Run a recording as a session: tick the checklist, advise, and store it all."""
     from forecue.api.replaying import replay_recording
     from forecue.cli.debrief import print_session
-    from forecue.procedure.summary import summarise
+    from forecue.debrief.analysis import debriefed
     from forecue.replay.reading import is_text
 
     check_output(report, HTML, [file])
@@ -54,7 +54,7 @@ def replay(
         tell("Through Kafka the session goes into the worker's database.")
     session, events = replay_recording(runtime, start, file, reading.columns)
     try:
-        print_session(summarise(session, events), as_json=as_json)
+        print_session(debriefed(session, events), as_json=as_json)
     finally:  # a reader that leaves early, as `head` does, must not cost the report
         if report:
             from forecue.debrief.export import write_report

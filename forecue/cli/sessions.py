@@ -97,8 +97,8 @@ def show(
 ) -> None:
     """Print a session's timeline, checklist and advice."""
     from forecue.cli.debrief import print_session
+    from forecue.debrief.analysis import debriefed
     from forecue.engine.stored import stored
-    from forecue.procedure.summary import summarise
 
     check_output(report, HTML)
     if with_sound and not report:
@@ -112,7 +112,7 @@ def show(
         sound = _sound_of(id_) if with_sound else None
         write_report(report, events, sound, session=id_, as_heard=as_heard)
         tell(f"Wrote {report}")
-    print_session(summarise(id_, events, as_heard=as_heard), as_json=as_json)
+    print_session(debriefed(id_, events, as_heard=as_heard), as_json=as_json)
 
 
 @app.command()

@@ -9,8 +9,8 @@ from forecue.engine.board import standing
 from forecue.modes import shows_advice
 from forecue.procedure.charts import Risk
 from forecue.procedure.events import ActionRecorded, SpeechHeard
+from forecue.procedure.medicine import Phase
 from forecue.procedure.patient import SHOCKABLE
-from forecue.procedure.scenario import Phase
 from forecue.procedure.state import Procedure
 from forecue.procedure.summary import Action, Advisory, Tick
 from forecue.procedure.values import Value

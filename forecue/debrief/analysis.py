@@ -7,13 +7,16 @@ from forecue.debrief import checklist
 from forecue.debrief.agreement import Agreement, over_items
 from forecue.debrief.case import Case, case_of
 from forecue.debrief.checklist import Overall, Review
-from forecue.debrief.findings import Finding, findings
+from forecue.debrief.departures import departures
+from forecue.debrief.findings import Finding, answered, findings, questions
 from forecue.debrief.measures import Measure, first_times, intervals
 from forecue.debrief.overdue_steps import overdue
 from forecue.errors import ForecueError
-from forecue.procedure.events import ActionCorrected, AnyEvent, SessionGraded
+from forecue.procedure.events import ActionCorrected, AnyEvent, QuestionAnswered, SessionGraded
 from forecue.procedure.scenario import Scenario
-from forecue.procedure.summary import Summary, start_of, summarise
+from forecue.procedure.summary import Point, Summary, Verdicts, start_of, summarise
+
+_OF_A_POINT = Point.model_fields.keys() - {"verdict"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,7 @@ class Debrief:
     first_times: Sequence[Measure]
     intervals: Sequence[Measure]
     findings: Sequence[Finding]
+    questions: Sequence[Finding]  # those of the findings that wait for the instructor
     checklist: Sequence[Review]
     overall: Overall
     signed: Sequence[SessionGraded]  # every grade, in the order of signing
@@ -32,6 +36,24 @@ class Debrief:
     @property
     def scenario(self) -> Scenario:
         return self.case.scenario
+
+    @property
+    def faults(self) -> list[Finding]:
+        """What can be stated, the critical errors first."""
+        return sorted((f for f in self.findings if f.certain), key=lambda each: not each.critical)
+
+    @property
+    def with_verdicts(self) -> Summary:
+        points = sorted((*self.faults, *self.questions), key=lambda each: not each.critical)
+        verdicts = Verdicts(
+            points=tuple(
+                Point(verdict=each.kind, **{name: getattr(each, name) for name in _OF_A_POINT})
+                for each in points
+            ),
+            proposal=self.overall.proposed,
+            key_times={each.title: each.seconds for each in self.first_times},
+        )
+        return self.summary.model_copy(update={"debrief": verdicts})
 
     @property
     def agreement(self) -> Agreement | None:
@@ -48,10 +70,16 @@ def analyse(session: str, events: Sequence[AnyEvent], *, as_heard: bool = False)
     calls = overdue(case)
     firsts, between = first_times(case, calls), intervals(case)
     orders = [action for action in summary.actions if action.status == "ordered"]
-    found = findings(case, calls, [*firsts, *between], orders)
+    raised = findings(case, departures(case), calls, [*firsts, *between], summary.actions)
+    answers = () if as_heard else (e for e in events if isinstance(e, QuestionAnswered))
+    found = list(answered(raised, answers))
     firsts = [_upheld(measure, found) for measure in firsts]
     reviews = checklist.review(case, summary.checklist, orders, calls, found)
-    missed = [each.title.lower() for each in firsts if each.verdict in ("late", "not_heard")]
+    stated = {(each.kind, each.concept) for each in found if each.certain}
+    missed = [each.title.lower() for each in firsts if (each.verdict, each.concept) in stated]
+    critical = [
+        f"a critical error with {case.label(f.concept)}" for f in found if f.certain and f.critical
+    ]
     return Debrief(
         summary=summary,
         case=case,
@@ -60,10 +88,16 @@ def analyse(session: str, events: Sequence[AnyEvent], *, as_heard: bool = False)
         first_times=firsts,
         intervals=between,
         findings=found,
+        questions=questions(case, found),
         checklist=reviews,
-        overall=checklist.overall(reviews, missed),
+        overall=checklist.overall(reviews, critical, missed),
         signed=[event for event in events if isinstance(event, SessionGraded)],
     )
+
+
+def debriefed(session: str, events: Sequence[AnyEvent], *, as_heard: bool = False) -> Summary:
+    """Return a session's summary, with the points and the grade that its debrief proposes."""
+    return analyse(session, events, as_heard=as_heard).with_verdicts
 
 
 def _upheld(measure: Measure, found: Sequence[Finding]) -> Measure:

@@ -1,26 +1,34 @@
 """The case as it ran: the facts in time order, the patient's phases, and what went unheard."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import groupby, pairwise
+from math import inf
 from typing import Literal
 
-from forecue.errors import ForecueError
-from forecue.packs.loading import load_bundled
+from forecue.packs.medicine import begin_with_medicine
+from forecue.procedure.bounds import Bounds
+from forecue.procedure.clock import Clock
 from forecue.procedure.events import (
     ActionRecorded,
     ActionRetracted,
     AnyEvent,
     ChartRead,
     MicrophoneChanged,
+    PatientDescribed,
     SessionEnded,
     SessionStarted,
 )
+from forecue.procedure.medicine import ARREST, Phase
 from forecue.procedure.patient import Patient
-from forecue.procedure.scenario import ARREST, Phase, Scenario
-from forecue.procedure.state import Procedure, begin, evolve
+from forecue.procedure.safety import Step
+from forecue.procedure.scenario import Scenario
+from forecue.procedure.state import Procedure, evolve
+
+_HINDSIGHT_S = 300  # what is heard this soon after a step can explain it
 
 Cause = Literal["paused", "silent", "unplugged"]
 
@@ -47,7 +55,11 @@ class Act:
 
     action: ActionRecorded
     nth: int
-    before: Patient
+    state: Procedure
+
+    @property
+    def before(self) -> Patient:
+        return self.state.patient
 
     @property
     def time_s(self) -> float:
@@ -65,18 +77,22 @@ class Case:
     def scenario(self) -> Scenario:
         return self.states[0].scenario
 
+    @property
+    def start_s(self) -> float:
+        return self.states[0].clock_s
+
     @cached_property
     def acts(self) -> Mapping[str, Sequence[Act]]:
         acts: dict[str, list[Act]] = defaultdict(list)
         for state, fact in zip(self.states, self.facts, strict=False):
             if fact.status == "done":
-                acts[fact.concept].append(Act(fact, len(acts[fact.concept]) + 1, state.patient))
+                acts[fact.concept].append(Act(fact, len(acts[fact.concept]) + 1, state))
         return dict(acts)
 
     @cached_property
     def spans(self) -> Sequence[Span]:
         changes = [next(same) for _, same in groupby(self.states, lambda s: s.patient.phase)]
-        starts = [0.0]
+        starts = [self.start_s]
         for before, state in pairwise(changes):
             # An arrest dates from its rhythm, even if a later sign was needed to believe it.
             begins = state.patient.in_arrest and not before.patient.in_arrest
@@ -97,6 +113,23 @@ class Case:
         acts = (act for name in concepts for act in self.acts.get(name, ()) if act.time_s >= from_s)
         return min(acts, key=lambda act: act.time_s, default=None)
 
+    def step(self, act: Act) -> Step:
+        """Return an act as the rules judge it."""
+        action, first = act.action, act.before.facts + 1
+        # A drug that was given before anyone spoke of the allergy may be what caused it.
+        told = tuple(each for each in act.state.allergies if each.time_s <= act.time_s)
+        last = bisect_right(self.facts, act.time_s + _HINDSIGHT_S, key=lambda fact: fact.time_s)
+        later = frozenset(fact.concept for fact in self.facts[first:last] if fact.status == "done")
+        about = action.concept, action.drug, action.dose
+        return Step(
+            *about,
+            "done",
+            replace(act.state, allergies=told),
+            Clock(act.time_s),
+            action.mg_per_ml,
+            later,
+        )
+
     def instead_of(self, concept: str, nth: int = 1) -> Act | None:
         """Return what took a step's place on the checklist, as glucagon does for glucose."""
         own = (i for i in self.scenario.checklist if (i.concept, i.nth) == (concept, nth))
@@ -114,38 +147,30 @@ class Case:
 
 
 def case_of(started: SessionStarted, events: Sequence[AnyEvent], *, as_heard: bool) -> Case:
-    started = started.model_copy(update={"scenario": _with_conditions(started.scenario)})
-    lines = [e for e in events if isinstance(e, ActionRecorded | ActionRetracted | ChartRead)]
+    kinds = ActionRecorded | ActionRetracted | ChartRead | PatientDescribed
+    lines = [event for event in events if isinstance(event, kinds)]
     if as_heard:
         lines = [line for line in lines if not _is_correction(line)]
-    last = reduce(evolve, lines, begin(started))
-    # In hindsight an allergy was there all along, and no order is still waiting.
-    states = [
-        replace(begin(started), allergies=last.allergies, charted_allergies=last.charted_allergies)
-    ]
-    for fact in last.history:
+    bounds = Bounds.of(started.options, events)
+    first = replace(begin_with_medicine(started), bounds=bounds, clock_s=bounds.start_s)
+    last = reduce(evolve, lines, first)
+    facts = [fact for fact in last.history if bounds.holds(fact)]
+    # In hindsight the patient's record and age were there all along, and no order is waiting.
+    known = {
+        name: getattr(last, name) for name in ("charted_allergies", "charted_child", "described")
+    }
+    states = [replace(first, allergies=last.allergies, **known)]
+    for fact in facts:
         patient = states[-1].patient.after(fact)
-        states.append(replace(states[-1], patient=patient, clock_s=fact.time_s))
+        states.append(
+            replace(states[-1], patient=patient, clock_s=max(fact.time_s, bounds.start_s))
+        )
     ends = [e.time_s for e in events if isinstance(e, SessionEnded)] or [e.time_s for e in events]
-    end_s = max(*ends, states[-1].clock_s)
+    end_s = max(min(max(ends), bounds.end_s or inf), states[-1].clock_s)
     changes = sorted(
         (e for e in events if isinstance(e, MicrophoneChanged)), key=lambda e: e.time_s
     )
-    return Case(states, last.history, list(_deafness(changes, end_s)), end_s)
-
-
-def _with_conditions(scenario: Scenario) -> Scenario:
-    """A bundled pack that was pinned before items said when they are expected takes today's."""
-    said = (i.optional or i.during or i.after or i.unless for i in scenario.checklist)
-    if not scenario.bundled or any(said):
-        return scenario
-    try:
-        today = load_bundled(scenario.id, scenario.guideline).checklist
-    except ForecueError:
-        return scenario
-    same = {(item.concept, item.nth, item.text): item for item in today}
-    checklist = tuple(same.get((i.concept, i.nth, i.text), i) for i in scenario.checklist)
-    return scenario.model_copy(update={"checklist": checklist})
+    return Case(states, facts, list(_deafness(changes, end_s)), end_s)
 
 
 def _is_correction(event: AnyEvent) -> bool:

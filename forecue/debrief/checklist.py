@@ -6,11 +6,14 @@ from typing import Literal
 
 from forecue.debrief.case import Case
 from forecue.debrief.findings import Finding
-from forecue.debrief.overdue_steps import Call
+from forecue.debrief.overdue_steps import OverdueStep
 from forecue.debrief.wording import PHASES, clock
-from forecue.procedure.cues import Clock, Cue
-from forecue.procedure.safety import blocked_by
-from forecue.procedure.scenario import ARREST, Item
+from forecue.procedure.advice import blocked_by
+from forecue.procedure.clock import Clock
+from forecue.procedure.cues import Cue, for_patient
+from forecue.procedure.dosing import is_verified
+from forecue.procedure.medicine import ARREST
+from forecue.procedure.scenario import Item
 from forecue.procedure.summary import Action, Tick
 
 Score = Literal[0, 1, 2]
@@ -26,6 +29,7 @@ PROPOSED: dict[Outcome, Score] = {
 }
 _OVERALL = {0.85: 5, 0.7: 4, 0.5: 3, 0.3: 2, 0: 1}  # by the least share of the points
 _CAPPED = 3  # with a key time missed, however much else was done
+_CAPPED_BY_CRITICAL = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +39,7 @@ class Review:
     reason: str
     time_s: float | None = None
     evidence: str | None = None
+    unverified: bool = False
 
     @property
     def proposed(self) -> Score:
@@ -55,7 +60,7 @@ def review(
     case: Case,
     ticks: Sequence[Tick],
     orders: Sequence[Action],
-    calls: Sequence[Call],
+    calls: Sequence[OverdueStep],
     findings: Sequence[Finding],
 ) -> list[Review]:
     reviews = []
@@ -64,28 +69,40 @@ def review(
         if tick.time_s is None:
             call = next((call for call in calls if (call.concept, call.nth) == key), None)
             reviews.append(_unheard(case, item, call, orders))
-        elif faults := [f.why for f in findings if f.heard and (f.concept, f.nth) == key]:
+            continue
+        act = next((a for a in case.acts.get(item.concept, ()) if a.time_s == tick.time_s), None)
+        own = (f for f in findings if act and (f.concept, f.nth) == (item.concept, act.nth))
+        if faults := [each.why for each in own if each.certain and each.kind != "not_heard"]:
             reviews.append(Review(item, "flagged", " ".join(faults), tick.time_s, tick.evidence))
         else:
-            reason = "Nothing heard speaks against it."
-            reviews.append(Review(item, "heard", reason, tick.time_s, tick.evidence))
+            dosed = case.scenario.concept(item.concept).kind == "drug"
+            unverified = bool(act and dosed and not is_verified(case.step(act)))
+            reason = (
+                "The dose was not verified." if unverified else "Nothing heard speaks against it."
+            )
+            reviews.append(Review(item, "heard", reason, tick.time_s, tick.evidence, unverified))
     return reviews
 
 
-def overall(reviews: Sequence[Review], missed_times: Sequence[str]) -> Overall:
+def overall(
+    reviews: Sequence[Review], critical: Sequence[str], missed_times: Sequence[str]
+) -> Overall:
+    """Only what was heard for certain, or confirmed by the instructor, holds the grade down."""
     points = [each.proposed for each in reviews if each.called_for]
-    if not any(points):
+    if not (any(points) or critical):
         return Overall(None, "No item was heard, so there is nothing to propose from.")
-    share = sum(points) / (2 * len(points))
+    share = sum(points) / (2 * len(points) or 1)
     grade = next(grade for least, grade in _OVERALL.items() if share >= least)
     reason = f"{sum(points)} of {2 * len(points)} points on the items that the case called for."
-    if missed_times and grade > _CAPPED:
-        return Overall(_CAPPED, f"{reason} Held at {_CAPPED} by: {'; '.join(missed_times)}.")
+    for cap, causes in ((_CAPPED_BY_CRITICAL, critical), (_CAPPED, missed_times)):
+        if causes and grade > cap:
+            return Overall(cap, f"{reason} Held at {cap} by: {'; '.join(dict.fromkeys(causes))}.")
     return Overall(grade, reason)
 
 
-def _unheard(case: Case, item: Item, call: Call | None, orders: Sequence[Action]) -> Review:
-    done = case.acts.get(item.concept, ())
+def _unheard(case: Case, item: Item, call: OverdueStep | None, orders: Sequence[Action]) -> Review:
+    given = case.acts.get(item.concept, ())
+    done = [act for act in given if item.accepts(act.action.dose)]
     if len(done) == item.nth - 1:
         since_s = done[-1].time_s if done else 0
         own = (o for o in orders if o.concept == item.concept and o.time_s >= since_s)
@@ -96,6 +113,8 @@ def _unheard(case: Case, item: Item, call: Call | None, orders: Sequence[Action]
         return Review(item, "not_heard", f"Due at {clock(call.due_s)}: {call.why}.")
     if excuse := _excuse(case, item):
         return Review(item, "not_called_for", excuse)
+    if len(given) >= item.nth:
+        return Review(item, "not_heard", f"It was heard only as {given[-1].action.dose}.")
     return Review(item, "not_heard", "It may have been done silently.")
 
 
@@ -133,5 +152,7 @@ def _ever_safe(case: Case, drug: str) -> bool:
     phases = {phase for treatment in treatments for phase in treatment.during}
     state = next((s for s in reversed(case.states) if s.patient.phase in phases), case.states[-1])
     trigger = state.patient.last(*state.patient.done)
-    cues = (Cue(treatment, "prepare", "guideline", "", trigger) for treatment in treatments)
+    cues = (
+        for_patient(Cue(each, "prepare", "guideline", "", trigger), state) for each in treatments
+    )
     return trigger is None or any(not blocked_by(cue, state, Clock(case.end_s)) for cue in cues)

@@ -1,138 +1,67 @@
-"""Steps that were heard out of order, against their indication, or in another dose."""
+"""Steps that broke a rule, or were given in another dose. The evaluator of advice judges them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, product
-from typing import Literal
 
 from forecue.debrief.case import Act, Case
-from forecue.procedure.patient import SHOCKABLE
-from forecue.procedure.safety import SHOCKS_BEFORE_ADRENALINE
-from forecue.procedure.scenario import Ban, Item, Stage
-from forecue.procedure.values import Dose
+from forecue.procedure.dosing import may_be_a_volume, misdosed
+from forecue.procedure.recording import ECHO_S
+from forecue.procedure.safety import Breach, breaches
+from forecue.procedure.scenario import Stage
+from forecue.procedure.speakers import is_outsider
 
-_MILLIGRAMS = {"g": 1000, "mg": 1, "micrograms": 0.001}
-_AMOUNT = re.compile(r"(?<![\d.,])(\d+(?:\.\d+)?)(?:-(\d+(?:\.\d+)?))? (g|mg|micrograms)\b(?!/)")
-_ROUTE = re.compile(r"\b(IV|IO|IM)\b")
-_ADJUNCTS = "steroid", "antihistamine", "salbutamol"
-_SHOCKS_BEFORE_AMIODARONE = {1: 3, 2: 5}  # by its dose
 _LOOK_BACK_S = 600  # five cycles of CPR, the longest that a step waits for another
 
 
 @dataclass(frozen=True, slots=True)
 class Departure:
-    kind: Literal["order", "indication", "dose"]
     act: Act
-    why: str
+    breach: Breach
 
 
 def departures(case: Case) -> list[Departure]:
-    found = []
-    for act in (act for acts in case.acts.values() for act in acts):
-        # What would justify a step may have gone unheard.
-        if not case.was_deaf(act.time_s - _LOOK_BACK_S, act.time_s):
-            if why := _too_early(case, act):
-                found.append(Departure("order", act, why))
-            if why := _not_indicated(case, act):
-                found.append(Departure("indication", act, why))
-        if why := _wrong_dose(case, act):
-            found.append(Departure("dose", act, why))
-    # A bundled course only shapes the model: its guideline's order is in the rules here.
-    if not case.scenario.bundled:
+    steps = (
+        acts for name, acts in case.acts.items() if case.scenario.concept(name).kind != "finding"
+    )
+    found = [
+        Departure(act, each) for acts in steps for act in acts for each in _broken_by(case, act)
+    ]
+    if case.scenario.ordered:
         found += _off_course(case)
     return sorted(found, key=lambda departure: departure.act.time_s)
 
 
-def _too_early(case: Case, act: Act) -> str | None:
-    name, patient, scenario = act.action.concept, act.before, case.scenario
-    shocks, needed = patient.counts.get("shock", 0), 0
-    if name == "adrenaline" and not case.dosed_in_arrest_before(act):
-        needed = SHOCKS_BEFORE_ADRENALINE[scenario.guideline]
-    elif name == "amiodarone":
-        needed = _SHOCKS_BEFORE_AMIODARONE.get(act.nth, 0)
-        if patient.arrest_ended:  # in recurrent VF, the earlier arrest's shocks count too
-            shocks = max(shocks, len(patient.done.get("shock", ())))
-    if patient.phase == "shockable" and shocks < needed:
-        return f"It is due after shock {needed}, and {shocks or 'none'} had been heard."
-    anaphylaxis = scenario.diagnosis == "anaphylaxis" or patient.has("anaphylaxis")
-    if name in _ADJUNCTS and anaphylaxis and "adrenaline" not in patient.done:
-        return "Adrenaline comes first in anaphylaxis, and none had been heard."
-    unaided = not {"bag_mask", "rescue_breaths", "intubation"} & patient.done.keys()
-    if name == "naloxone" and act.nth == 1 and unaided and patient.has("apnoea", "slow_breathing"):
-        return "Ventilation comes first, and none had been heard."
-    return next((f"The pack says: {ban.why}." for ban in _broken(case, act) if ban.before), None)
+def _broken_by(case: Case, act: Act) -> Iterator[Breach]:
+    """Yield the gravest breach of each verdict."""
+    step = case.step(act)
+    # What would justify a step may have gone unheard.
+    deaf = case.was_deaf(act.time_s - _LOOK_BACK_S, act.time_s)
+    found = [
+        replace(each, certain=each.certain and _was_plainly_heard(act, each, deaf))
+        for each in filter(None, (misdosed(step), *breaches(step)))
+        if not (deaf and each.verdict == "order")
+        if not (each.verdict == "dose" and act.action.guessed and may_be_a_volume(step))
+    ]
+    for verdict in dict.fromkeys(each.verdict for each in found):
+        alike = (each for each in found if each.verdict == verdict)
+        yield max(alike, key=lambda each: (each.certain, each.critical))
 
 
-def _not_indicated(case: Case, act: Act) -> str | None:
-    name, patient, known = act.action.concept, act.before, case.states[0]
-    if name in known.allergens:
-        return "The patient is allergic to it."
-    if name in ("shock", "amiodarone") and patient.phase == "non_shockable":
-        return "The last rhythm heard was not shockable."
-    if name == "shock" and not patient.in_arrest:
-        rhythm, pulse = patient.last(*SHOCKABLE), patient.last("rosc", "bradycardia")
-        if pulse and (rhythm is None or rhythm.position < pulse.position):
-            return "The patient was last heard to have a pulse, and no shockable rhythm."
-    if name in ("atropine", "pacing") and patient.phase in ("shockable", "non_shockable"):
-        return "It has no routine place in cardiac arrest."
-    if name == "atropine" and patient.has("transplant"):
-        return "It is avoided after a heart transplant."
-    bans = (ban for ban in _broken(case, act) if not ban.before)
-    return next((f"The pack says: {ban.why}." for ban in bans), None)
-
-
-def _broken(case: Case, act: Act) -> Iterator[Ban]:
-    patient = act.before
-    for ban in case.scenario.never:
-        holds = patient.phase in ban.during and (not ban.finding or patient.has(ban.finding))
-        if ban.concept == act.action.concept and holds and ban.before not in patient.done:
-            yield ban
-
-
-def _wrong_dose(case: Case, act: Act) -> str | None:
-    name, dose = act.action.concept, act.action.dose
-    if dose is None:
-        return None
-    if name == "adrenaline" and not act.before.in_arrest and (_in_milligrams(dose) or 0) >= 1:
-        return f"Heard as {dose} outside an arrest. 1 mg is the dose for cardiac arrest."
-    for item in case.scenario.checklist:
-        if (item.concept, item.nth) == (name, act.nth) and _misdosed(case, item, act, dose):
-            return f"Heard as {dose}, where the checklist says “{item.text}”."
-    return None
-
-
-def _misdosed(case: Case, item: Item, act: Act, dose: Dose) -> bool:
-    """The item's own words give the range. A part of the dose that went unspoken is not wrong."""
-    own = (t for t in case.scenario.treatments if t.concept == item.concept)
-    if any(t.dose and act.before.phase in t.during and _agrees(dose, t.dose) for t in own):
+def _was_plainly_heard(act: Act, breach: Breach, deaf: bool) -> bool:
+    action = act.action
+    if is_outsider(action.speaker) and action.ordered_s is None:
         return False
-    allowed = _routes(item.text)
-    if allowed and dose.route and not allowed & _routes(dose.route):
-        # Another route has another dose, as nasal naloxone does. Only adrenaline's is a danger.
-        return item.concept == "adrenaline"
-    amount, given = _AMOUNT.search(item.text), _in_milligrams(dose)
-    if amount is None or given is None:
-        return False
-    low, high = (float(end or amount[1]) * _MILLIGRAMS[amount[3]] for end in amount.group(1, 2))
-    return not round(low, 6) <= given <= round(high, 6)
-
-
-def _routes(text: str) -> set[str]:
-    return {route.replace("IO", "IV") for route in _ROUTE.findall(text)}
-
-
-def _agrees(heard: Dose, wanted: Dose) -> bool:
-    same_route = heard.route is None or heard.route == wanted.route
-    same_route |= bool(_routes(heard.route or "") & _routes(wanted.route or ""))
-    return same_route and _in_milligrams(heard) in (None, _in_milligrams(wanted))
-
-
-def _in_milligrams(dose: Dose) -> float | None:
-    if dose.amount is None or dose.unit not in _MILLIGRAMS:
-        return None
-    return round(dose.amount * _MILLIGRAMS[dose.unit or ""], 6)
+    if breach.verdict == "dose":
+        weak = ("drug", "unit") if act.state.size.group != "adult" else ("drug",)
+        return action.is_sure and action.guessed not in weak
+    if breach.verdict == "early" and action.spoken:
+        # One dose that was spoken of twice looks just the same, unless it had its own order.
+        last = act.before.last(action.concept)
+        ordered = last and (action.ordered_s or 0) > last.time_s + ECHO_S
+        return action.is_sure and bool(ordered or action.note == "another" or action.nth)
+    return action.is_sure and not deaf
 
 
 def _off_course(case: Case) -> Iterator[Departure]:
@@ -152,7 +81,10 @@ def _off_course(case: Case) -> Iterator[Departure]:
         [(name, _)] = Counter(name for pair in swapped for name in pair[::-1]).most_common(1)
         first, second = next(pair for pair in swapped if name in pair)
         place = f"before {case.label(second)}" if name == first else f"after {case.label(first)}"
-        yield Departure("order", steps[name], f"The pack's course puts it {place}.")
+        yield Departure(
+            steps[name],
+            Breach("ordered", f"the pack's course puts it {place}", "order", certain=False),
+        )
         swapped = [pair for pair in swapped if name not in pair]
 
 

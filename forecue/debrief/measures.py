@@ -7,16 +7,10 @@ from math import inf
 from typing import Literal
 
 from forecue.debrief.case import Act, Case, Span
-from forecue.debrief.overdue_steps import Call
-from forecue.debrief.wording import capital, clock
-from forecue.procedure.safety import DRUG_INTERVAL_S, IM_INTERVAL_S, SHOCKS_BEFORE_ADRENALINE
-from forecue.procedure.scenario import Phase
-
-COMPRESSIONS_S = 60
-FIRST_SHOCK_S = 120
-FIRST_ADRENALINE_S = 300
-LONGEST_ARREST_INTERVAL_S = 300
-SLACK_S = 15  # a dose is timed by the words around it, so an interval is only this exact
+from forecue.debrief.overdue_steps import OverdueStep
+from forecue.debrief.wording import PHASES, capital, clock
+from forecue.procedure.medicine import ARREST, KeyTime, Phase
+from forecue.procedure.safety import SLACK_S, interval_rules
 
 # "unknown": it cannot be timed, or the microphone was deaf while it was awaited.
 Verdict = Literal["met", "late", "early", "not_heard", "unknown"]
@@ -38,8 +32,11 @@ class Measure:
         return self.act.time_s - self.from_s if self.act else None
 
 
-def first_times(case: Case, late: Sequence[Call]) -> list[Measure]:
-    measures = list(_first_doses(case, late))
+def first_times(case: Case, late: Sequence[OverdueStep]) -> list[Measure]:
+    key_times = [each for each in case.scenario.key_times if not each.during]
+    measures = [measure for each in key_times for measure in _from_a_sign(case, each)]
+    timed = {name for each in key_times for name in (each.concept, *each.instead)}
+    measures += (each for each in _first_doses(case, late) if each.concept not in timed)
     for number, arrest in enumerate(case.arrests, 1):
         measures += _of_arrest(
             case, arrest, f", arrest\N{NO-BREAK SPACE}{number}" if number > 1 else "", late
@@ -47,51 +44,69 @@ def first_times(case: Case, late: Sequence[Call]) -> list[Measure]:
     return sorted(measures, key=lambda measure: measure.from_s + (measure.seconds or 0))
 
 
-def _of_arrest(
-    case: Case, arrest: Sequence[Span], suffix: str, late: Sequence[Call]
-) -> Iterator[Measure]:
-    start_s, end_s = arrest[0].start_s, arrest[-1].end_s
-
-    def first(concept: str) -> Act | None:
-        # The act that begins an arrest belongs to it; a dose just before it does not.
-        acts = (a for a in case.acts.get(concept, ()) if start_s <= a.time_s <= end_s)
-        return next((a for a in acts if concept != "adrenaline" or a.before.in_arrest), None)
-
-    def timed(concept: str, name: str, since: str, span: Span, limit_s: int) -> Iterator[Measure]:
-        act = first(concept)
-        if act is None and span.end_s - span.start_s <= limit_s:
-            return  # the need passed, or the session ended, within the target
-        if act and not act.before.in_arrest and act.time_s == start_s:
-            return  # it was itself the first sign of the arrest
-        verdict = _verdict(case, span.start_s, act, limit_s)
-        title, target = f"Time to {name}{suffix}", f"within {clock(limit_s)}"
-        yield Measure(concept, title, since, span.start_s, act, target, verdict)
-
-    whole = Span("arrest", start_s, end_s)
-    yield from timed("compressions", "compressions", "the arrest", whole, COMPRESSIONS_S)
-
-    shock, dose = first("shock"), first("adrenaline")
-    if span := _awaiting(arrest, "shockable", shock):
-        yield from timed("shock", "first shock", "the shockable rhythm", span, FIRST_SHOCK_S)
-    elif shock:  # nobody named the rhythm before it
-        yield from timed("shock", "first shock", "the arrest", whole, FIRST_SHOCK_S)
-
-    if span := _awaiting(arrest, "non_shockable", dose):
-        since = "the non-shockable rhythm"
-        yield from timed("adrenaline", "adrenaline", since, span, FIRST_ADRENALINE_S)
+def _from_a_sign(case: Case, key_time: KeyTime) -> Iterator[Measure]:
+    sign = case.first(key_time.after)
+    if key_time.after and sign is None:
         return
-    calls = [c for c in late if c.concept == "adrenaline" and start_s <= c.due_s <= end_s]
-    call = next((c for c in calls if dose is None or c.nth == dose.nth), None)
-    if dose or call:
-        shocks = SHOCKS_BEFORE_ADRENALINE[case.scenario.guideline]
-        verdict = _verdict(case, call.due_s, dose, call.grace_s) if call else "met"
+    from_s = max(sign.time_s if sign else 0, case.start_s)
+    act, limit_s = case.first((key_time.concept, *key_time.instead)), key_time.within_s
+    if act and act.time_s < from_s:
+        return  # the team acted before anyone named the sign
+    if act or (limit_s is not None and case.end_s - from_s > limit_s):
+        since = f"the first sign ({case.label(sign.action.concept)})" if sign else "the start"
+        yield _measure(case, key_time, "", since, from_s, act)
+
+
+def _measure(
+    case: Case, key_time: KeyTime, suffix: str, since: str, from_s: float, act: Act | None
+) -> Measure:
+    title, limit_s = key_time.title or case.label(key_time.concept), key_time.within_s
+    target = "not set" if limit_s is None else f"within {clock(limit_s)}"
+    verdict = "unknown" if limit_s is None else _verdict(case, from_s, act, limit_s)
+    concept = act.action.concept if act else key_time.concept
+    return Measure(concept, f"Time to {title}{suffix}", since, from_s, act, target, verdict)
+
+
+def _of_arrest(
+    case: Case, arrest: Sequence[Span], suffix: str, late: Sequence[OverdueStep]
+) -> Iterator[Measure]:
+    scenario, whole = case.scenario, Span("arrest", arrest[0].start_s, arrest[-1].end_s)
+    assert scenario.medicine is not None
+    for key_time in (*scenario.medicine.arrest_times, *(k for k in scenario.key_times if k.during)):
+        name, phase = key_time.concept, key_time.during[0]
+        is_drug = scenario.concept(name).kind == "drug"
+        # The act that begins an arrest belongs to it; a dose just before it does not.
+        acts = (a for a in case.acts.get(name, ()) if whole.start_s <= a.time_s <= whole.end_s)
+        act = next((each for each in acts if each.before.in_arrest or not is_drug), None)
+        span = whole if set(ARREST) <= set(key_time.during) else _awaiting(arrest, phase, act)
+        if span is None and is_drug:
+            yield from _after_shocks(case, name, act, whole, suffix, late)
+        elif span := span or (whole if act else None):  # nobody named the rhythm before it
+            first_sign = act and not act.before.in_arrest and act.time_s == whole.start_s
+            in_time = act is None and span.end_s - span.start_s <= (key_time.within_s or inf)
+            if not (first_sign or in_time):
+                since = "the arrest" if span is whole else f"the {PHASES[span.phase]}"
+                yield _measure(case, key_time, suffix, since, span.start_s, act)
+
+
+def _after_shocks(
+    case: Case, drug: str, dose: Act | None, arrest: Span, suffix: str, late: Sequence[OverdueStep]
+) -> Iterator[Measure]:
+    """In a shockable rhythm a drug waits for a count of shocks, and then the pack's timer runs."""
+    steps = (s for s in late if s.concept == drug and arrest.start_s <= s.due_s <= arrest.end_s)
+    step = next((each for each in steps if dose is None or each.nth == dose.nth), None)
+    if dose or step:
+        shocks = case.scenario.shocks_before(drug)
+        verdict = _verdict(case, step.due_s, dose, step.grace_s) if step else "met"
         if dose and dose.before.phase == "arrest":
             verdict = "unknown"
         elif dose and dose.before.counts.get("shock", 0) < shocks:
-            excused = case.dosed_in_arrest_before(dose) or case.was_deaf(start_s, dose.time_s)
+            excused = case.dosed_in_arrest_before(dose) or case.was_deaf(
+                arrest.start_s, dose.time_s
+            )
             verdict = "unknown" if excused else "early"
-        title, target = f"Time to adrenaline{suffix}", f"after shock {shocks} if shockable"
-        yield Measure("adrenaline", title, "the arrest", start_s, dose, target, verdict, True)
+        title, target = f"Time to {case.label(drug)}{suffix}", f"after shock {shocks} if shockable"
+        yield Measure(drug, title, "the arrest", arrest.start_s, dose, target, verdict, True)
 
 
 def _awaiting(arrest: Sequence[Span], phase: Phase, act: Act | None) -> Span | None:
@@ -112,7 +127,7 @@ def _verdict(case: Case, from_s: float, act: Act | None, limit_s: float) -> Verd
     return "unknown" if case.was_deaf(from_s, from_s + limit_s) else "late"
 
 
-def _first_doses(case: Case, late: Sequence[Call]) -> Iterator[Measure]:
+def _first_doses(case: Case, late: Sequence[OverdueStep]) -> Iterator[Measure]:
     """Time each drug of a patient with a pulse. Here only the pack's timers set a limit."""
     timers = [
         timer
@@ -145,9 +160,12 @@ def intervals(case: Case) -> list[Measure]:
     drugs = (name for name in case.acts if case.scenario.concept(name).kind == "drug")
     measures = []
     for earlier, act in (pair for drug in drugs for pair in pairwise(case.acts[drug])):
-        least_s, most_s = _limits(case, earlier, act)
-        if not least_s:
-            continue
+        then, now = earlier.before, act.before
+        rules = interval_rules(case.step(act))
+        if not rules or (then.in_arrest, then.arrest_began) != (now.in_arrest, now.arrest_began):
+            continue  # an arrest came between, so they treat different things
+        least_s = max(rule.interval_s for rule in rules)
+        most_s = min(rule.longest_s or inf for rule in rules)
         gap_s, name = act.time_s - earlier.time_s, act.action.concept
         verdict: Verdict = "early" if gap_s < least_s - SLACK_S else "met"
         if gap_s > most_s + SLACK_S:
@@ -158,21 +176,3 @@ def intervals(case: Case) -> list[Measure]:
         title, since = f"{capital(case.label(name))}, dose {act.nth}", f"dose {earlier.nth}"
         measures.append(Measure(name, title, since, earlier.time_s, act, target, verdict))
     return sorted(measures, key=lambda measure: measure.from_s)
-
-
-def _limits(case: Case, earlier: Act, act: Act) -> tuple[float, float]:
-    """With a pulse, a repeat waits on the patient's signs, so no interval is too long."""
-    name, then, now = act.action.concept, earlier.before, act.before
-    if (then.in_arrest, then.arrest_began) != (now.in_arrest, now.arrest_began):
-        return 0, inf  # they treat different things
-    if name == "adrenaline" and now.in_arrest:
-        return DRUG_INTERVAL_S, LONGEST_ARREST_INTERVAL_S
-    if name == "adrenaline":
-        routes = {each.action.dose.route for each in (earlier, act) if each.action.dose}
-        return (IM_INTERVAL_S if routes <= {"IM", None} else 0), inf  # IV doses are titrated
-    if name == "atropine":
-        return DRUG_INTERVAL_S, inf
-    # A pack's interval for a fluid only spaces its advice: a second bag may follow at once.
-    own = (t for t in case.scenario.treatments if t.concept == name and now.phase in t.during)
-    spaced = (t.interval_s for t in own if not (t.dose and t.dose.unit in ("mL", "L")))
-    return min(spaced, default=0), inf

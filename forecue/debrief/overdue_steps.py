@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from forecue.debrief.case import Case
-from forecue.procedure.cues import Clock, Cue, cues
-from forecue.procedure.safety import blocked_by
+from forecue.procedure.advice import blocked_by
+from forecue.procedure.clock import Clock
+from forecue.procedure.cues import Cue, cues
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.state import Procedure
 
@@ -21,7 +22,7 @@ LATE_SHARE = 0.25
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class OverdueStep:
     """The ``nth`` time of a concept fell due, and was kept waiting."""
 
     concept: str
@@ -37,9 +38,9 @@ class Call:
         return self.late_s - self.due_s
 
 
-def overdue(case: Case) -> list[Call]:
+def overdue(case: Case) -> list[OverdueStep]:
     """Return the steps that were heard late or not at all, in the order that they fell due."""
-    calls: dict[tuple[str, int], Call] = {}
+    calls: dict[tuple[str, int], OverdueStep] = {}
     for call, expired in sorted(_calls(case), key=lambda each: each[0].due_s):
         act = case.act(call.concept, call.nth)
         waited = expired or call.until_s - call.due_s > LATE_S
@@ -52,14 +53,14 @@ def overdue(case: Case) -> list[Call]:
     return [call for call in calls.values() if not _replaced(case, call)]
 
 
-def _replaced(case: Case, call: Call) -> bool:
+def _replaced(case: Case, call: OverdueStep) -> bool:
     instead = case.instead_of(call.concept, call.nth)
     return bool(instead and (call.done_s is None or instead.time_s < call.done_s))
 
 
-def _calls(case: Case) -> Iterator[tuple[Call, bool]]:
+def _calls(case: Case) -> Iterator[tuple[OverdueStep, bool]]:
     """Yield each unbroken stretch for which a step was due, and whether its timer ran out."""
-    standing: dict[str, Call] = {}
+    standing: dict[str, OverdueStep] = {}
     for state, time_s, wanted in _reviews(case):
         for name, call in list(standing.items()):
             if name not in wanted or _next(state, name) != call.nth:
@@ -67,7 +68,9 @@ def _calls(case: Case) -> Iterator[tuple[Call, bool]]:
         for name, cue in wanted.items():
             timer_s = time_s - cue.trigger.time_s if cue.trigger else 0
             late_s = time_s + max(LATE_S, LATE_SHARE * timer_s) + (cue.treatment.preparation_s or 0)
-            standing.setdefault(name, Call(name, _next(state, name), cue.why, time_s, late_s))
+            standing.setdefault(
+                name, OverdueStep(name, _next(state, name), cue.why, time_s, late_s)
+            )
     for call in standing.values():
         yield replace(call, until_s=case.end_s), False
 

@@ -8,6 +8,7 @@ from forecue.debrief import wording
 from forecue.debrief.analysis import Debrief
 from forecue.debrief.risk import UNSCORED, why_unscored
 from forecue.debrief.timeline import leads, timeline, withheld
+from forecue.modes import shows_advice
 from forecue.procedure.corrections import ADDED
 from forecue.reports.agreement import icc_cell
 from forecue.reports.document import counted
@@ -24,7 +25,9 @@ templates.filters |= {
 }
 templates.globals |= {
     "ADDED": ADDED,
+    "shows_advice": shows_advice,
     "BADGES": wording.BADGES,
+    "QUESTIONS": wording.QUESTIONS,
     "SCORES": wording.SCORES,
     "UNSCORED": UNSCORED,
 }

@@ -18,7 +18,7 @@ from forecue.store.rows import DamagedError
 from forecue.store.tombstones import ErasedError
 
 # Raise the number with any change that makes one log give another result.
-ANALYSIS = f"1 of {version('forecue')}"
+ANALYSIS = f"2 of {version('forecue')}"
 LETTERS: dict[Outcome, str] = {
     "heard": "h",
     "flagged": "f",

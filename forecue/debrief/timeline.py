@@ -17,9 +17,11 @@ _TICK_STEPS_S = 10, 30, 60, 120, 300, 600, 1200, 1800, 3600, 3 * 3600, 24 * 3600
 # The safety rules whose names alone would mislead.
 _RULES = {
     "shock_needs_shockable_rhythm": "A shock needs a shockable rhythm, checked after a full cycle",
-    "nothing_is_due_twice": "It was already ordered, or the microphone was deaf",
+    "nothing_is_due_twice": "It was ordered or may have been given, or the microphone was deaf",
+    "check_was_not_understood": "The result of a pulse or rhythm check was not understood",
     "nothing_the_patient_reacts_to": "The patient is allergic to it",
 }
+_OPPOSITES = {"no_pulse": "Pulse present", "unresponsive": "Responsive", "apnoea": "Breathing"}
 
 Kind = Literal["done", "finding", "ordered", "prepare", "due", "rhythm", "deaf"]
 
@@ -122,7 +124,7 @@ def _moments(debrief: Debrief) -> Iterator[Moment]:
         if (action.concept, action.time_s, action.status) in allergies:
             kind, text = "finding", f"Allergy: {action.label}"
         elif action.status == "negated" and finding:
-            text = f"Ruled out: {action.label}"
+            text = _OPPOSITES.get(action.concept, f"Absent: {action.label}")
         elif action.status != "done" and kind != "ordered":
             continue
         yield Moment(kind, action.time_s, text, action.evidence, None, action.concept, action)

@@ -12,18 +12,31 @@ PHASES = {
 
 # Silence proves nothing, so no word here says that a step was not done.
 BADGES = {
-    "met": ("On target", "good"),
-    "late": ("Late", "bad"),
+    "met": ("In time", "good"),
+    "late": ("Heard late", "warn"),
     "early": ("Too soon", "bad"),
     "order": ("Out of order", "bad"),
-    "indication": ("Check the indication", "bad"),
-    "dose": ("Check the dose", "bad"),
+    "indication": ("Against its indication", "bad"),
+    "dose": ("Wrong dose", "bad"),
+    "route": ("Wrong route", "bad"),
+    "critical": ("Critical", "bad"),
+    "unsure": ("Unsure", "warn"),
     "unknown": ("Not judged", ""),
     "heard": ("Heard", "good"),
     "flagged": ("Heard, to discuss", "bad"),
     "ordered": ("Never confirmed", "info"),
     "not_heard": ("Not heard", "warn"),
     "not_called_for": ("Not called for", ""),
+}
+QUESTIONS = {
+    "indication": "Was it done against its indication?",
+    "route": "Did it go by the wrong route?",
+    "dose": "Was the dose wrong?",
+    "order": "Did it come too early?",
+    "early": "Was it repeated too soon?",
+    "unsure": "Was it done?",
+    "late": "Was it late?",
+    "not_heard": "Was it left out?",
 }
 SCORES = {0: "Not observed", 1: "Needs improvement", 2: "Meets expectations"}
 

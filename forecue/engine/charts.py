@@ -116,7 +116,13 @@ class Charts:
         facts = patients.dosing_facts(self._database, key, datetime.now().astimezone().date())
         demo = allergies_in(demo_events(datetime.now(UTC))) if patient == DEMO_PATIENT else {}
         allergies = {name[:MAX_TEXT]: codes for name, codes in (demo | facts.allergies).items()}
-        return Chart(patient=patient, allergies=tuple(allergies))
+        return Chart(
+            patient=patient,
+            allergies=tuple(allergies),
+            allergy_codes={name: codes for name, codes in allergies.items() if codes},
+            age_years=facts.age_years,
+            weight_kg=facts.weight_kg,
+        )
 
     def _keep_scoring(self, patient: str, followed: _Followed) -> None:
         """Take a score that is ready, and begin the next. Changes in between cost one score."""

@@ -7,6 +7,8 @@ from itertools import islice
 from forecue.errors import ForecueError
 from forecue.models.anticipator.history import WINDOW
 from forecue.models.anticipator.model import Anticipator
+from forecue.packs.medicine import begin_with_medicine, with_medicine
+from forecue.procedure.allergies import charted
 from forecue.procedure.charts import Chart, Risk
 from forecue.procedure.decisions import ENGINE_VERSION, decide
 from forecue.procedure.events import (
@@ -19,8 +21,11 @@ from forecue.procedure.events import (
     Decided,
     FromRecord,
     Input,
+    InputUnderstood,
     MicrophoneChanged,
+    PatientDescribed,
     RiskScored,
+    ScenarioBounded,
     SessionEnded,
     SessionStarted,
     SpeechHeard,
@@ -28,11 +33,12 @@ from forecue.procedure.events import (
     StepsPredicted,
 )
 from forecue.procedure.scenario import Scenario
-from forecue.procedure.state import Procedure, begin, evolve
+from forecue.procedure.state import Procedure, evolve
 from forecue.procedure.traces import Step
+from forecue.procedure.values import Demographics
 from forecue.store.rows import Record
-from forecue.understanding.allergies import concepts_for
-from forecue.understanding.interpreter import Interpreter, interpreter_for
+from forecue.understanding.conversation import Conversation, listening_for
+from forecue.understanding.labels import read_label
 
 MAX_EVENTS = 200_000
 LEAST_LOGGED = 0.05  # probabilities below this would only fill the log
@@ -58,12 +64,15 @@ class Session:
         self.risk: Risk | None = None
         self.announced = 0  # how many of its events other systems are told of
         self._models = models
-        self._interpreter: Interpreter | None = None
+        self._conversation: Conversation | None = None  # made when the next line needs it
+        self._speech: list[SpeechHeard] = []
         self._length = 0
         self._input_ids: set[str | None] = set()
         self._early: list[Input] = []  # inputs that came before the start
         for record in past:
-            self._remember(record)
+            self._remember(record, self.state and evolve(self.state, record.event))
+            if self.state and isinstance(record.event, SpeechHeard):
+                self._speech.append(record.event)
 
     def has_handled(self, input_id: str | None) -> bool:
         return input_id is not None and input_id in self._input_ids
@@ -80,8 +89,15 @@ class Session:
     def reading(self, chart: Chart, time_s: float = 0) -> ChartRead:
         """Return what a chart means for this started session."""
         assert self.state is not None
-        allergies = concepts_for(self.state.scenario, chart)
-        return ChartRead(time_s=time_s, chart=chart, allergies=allergies)
+        scenario = self.state.scenario
+        blamed = sorted(set().union(*charted(scenario.drugs, chart).values()))
+        age, grown = chart.age_years, scenario.medicine.adult_from_years if scenario.medicine else 0
+        child = (
+            Demographics(age=age, weight=chart.weight_kg)
+            if age is not None and age < grown
+            else None
+        )
+        return ChartRead(time_s=time_s, chart=chart, allergies=tuple(blamed), child=child)
 
     def handle(
         self,
@@ -120,7 +136,7 @@ class Session:
         chart, risk = charts(request.patient) if charts and request.patient else (None, None)
         started = SessionStarted(
             time_s=0,
-            scenario=request.scenario,
+            scenario=with_medicine(request.scenario),
             options=request.options,
             engine=ENGINE_VERSION,
             model=self._models(request.scenario).digest,
@@ -135,7 +151,9 @@ class Session:
             records += self._log(RiskScored(time_s=0, risk=risk))
         for message in early:
             # These are decided on as they are logged, which could not be done before the start.
-            again = isinstance(message, ActionCorrected | SessionEnded)
+            again = isinstance(
+                message, ActionCorrected | PatientDescribed | ScenarioBounded | SessionEnded
+            )
             records += self.handle(message) if again else self._understand(message)
             records += self._look_ahead()
         return records
@@ -143,24 +161,28 @@ class Session:
     def _understand(self, message: Message) -> list[Record]:
         if self.state is None or not isinstance(message, SpeechHeard | ActionReported):
             return []
-        understood = self._interpreter_of(self.state).understand(message)
-        return self._log(understood) if understood.mentions or understood.reply else []
+        understood = self._understood(self.state, message)
+        return self._log(understood) if understood.mentions or understood.scene else []
+
+    def _understood(
+        self, state: Procedure, message: SpeechHeard | ActionReported
+    ) -> InputUnderstood:
+        if isinstance(message, ActionReported):
+            return read_label(state.scenario, message)
+        if self._conversation is None:
+            self._conversation = Conversation(listening_for(state.scenario), self._speech)
+        return self._conversation.hear(message, child=state.size.group != "adult")
 
     def _named_as_in_the_pack(self, correction: ActionCorrected) -> ActionCorrected:
         """Read its name as a reported action's, or an added "Epinephrine" would be no dose."""
         if self.state is None or correction.concept in self.state.scenario.concepts:
             return correction
         report = ActionReported(time_s=0, concept=correction.concept, dose=correction.dose)
-        mentions = self._interpreter_of(self.state).understand(report).mentions
+        mentions = read_label(self.state.scenario, report).mentions
         if [mention.status for mention in mentions] != ["done"]:
             return correction
         named = {"concept": mentions[0].concept, "dose": mentions[0].dose}
         return correction.model_copy(update=named)
-
-    def _interpreter_of(self, state: Procedure) -> Interpreter:
-        # Kept, because finding it again would compare two whole scenarios.
-        self._interpreter = self._interpreter or interpreter_for(state.scenario)
-        return self._interpreter
 
     def _look_ahead(self) -> list[Record]:
         if self.state and self.state.outdated and not self.state.ended:
@@ -168,30 +190,34 @@ class Session:
         return []
 
     def _predict(self, state: Procedure) -> StepsPredicted:
-        done = (Step(a.concept, a.time_s) for a in reversed(state.history) if a.status == "done")
+        model = self._models(state.scenario)
+        known = (a for a in reversed(state.history) if a.concept in model.labels)
+        done = (
+            Step(a.concept, a.time_s) for a in known if a.status == "done" and state.bounds.holds(a)
+        )
         history = list(islice(done, WINDOW))[::-1]  # the model reads no further back
-        within_k = self._models(state.scenario).within(history, state.options.k)
+        within_k = model.within(history, state.options.k)
         least = min(LEAST_LOGGED, state.options.tau)
         likely = {name: round(p, 4) for name, p in within_k.items() if p >= least}
         return StepsPredicted(time_s=state.clock_s, within_k=likely)
 
     def _log(self, event: AnyEvent, input_id: str | None = None) -> list[Record]:
         """Add an event, and all that ``decide`` derives from it."""
-        decided = decide(self.state, event) if self.state else []
+        decided, state = decide(self.state, event) if self.state else ([], None)
         records = [Record(self.id, self._length, event, input_id)]
         records += (Record(self.id, self._length + i, e) for i, e in enumerate(decided, 1))
         for record in records:
-            self._remember(record)
+            self._remember(record, state)
         return records
 
-    def _remember(self, record: Record) -> None:
+    def _remember(self, record: Record, state: Procedure | None) -> None:
         self._length += 1
         self._input_ids.add(record.input_id)
         if isinstance(record.event, SessionStarted):
-            self.state, self._early = begin(record.event), []
+            self.state, self._early = begin_with_medicine(record.event), []
             self.started_at = record.event.started_at
         elif self.state:
-            self.state = evolve(self.state, record.event)
+            self.state = state
         elif isinstance(record.event, Input):
             self._early.append(record.event)
         if isinstance(record.event, ChartRead):

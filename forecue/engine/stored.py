@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from forecue.errors import ForecueError
+from forecue.packs.medicine import begin_with_medicine
 from forecue.procedure.decisions import ENGINE_VERSION, decide
 from forecue.procedure.events import (
     AnyEvent,
@@ -12,7 +13,6 @@ from forecue.procedure.events import (
     Input,
     SessionStarted,
 )
-from forecue.procedure.state import begin, evolve
 from forecue.procedure.summary import Summary, start_of, summarise
 from forecue.store.log import EventLog
 from forecue.store.rows import DamagedError
@@ -59,9 +59,8 @@ def verify(log: EventLog, session: str) -> Verified:
 
 
 def rederived(started: SessionStarted, events: Iterable[AnyEvent]) -> Iterator[AnyEvent]:
-    state = begin(started)
+    state = begin_with_medicine(started)
     for event in events:
         if not isinstance(event, Decided):
-            for derived in (event, *decide(state, event)):
-                state = evolve(state, derived)
-                yield derived
+            decided, state = decide(state, event)
+            yield from (event, *decided)

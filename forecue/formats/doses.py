@@ -70,9 +70,7 @@ class Doses:
             amount, known_unit, per = self._amount(text, _plain(unit), _plain(usual_unit))
         except CellError:
             return Dose(route=known_route) if known_route else None
-        if per:  # a dose by weight or by the minute is not an amount
-            return Dose(route=known_route) if known_route else None
-        return Dose(amount=amount, unit=known_unit, route=known_route)
+        return Dose(amount=amount, unit=known_unit, route=known_route, per=per)
 
     def _amount(self, text: str, unit: str, usual: str) -> tuple[float, Unit | None, _Per | None]:
         undiluted = _PERCENT.sub(" ", _RATIO.sub(" ", text))

@@ -1,14 +1,11 @@
 """The shared concepts as an author looks them up: by name, with wordings in place of patterns."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, product
 
-from forecue.packs.loading import shared_concepts
+from forecue.packs.medicine import shared_concepts
 from forecue.procedure.concepts import Kind
-
-_MOST_EXAMPLES = 16  # of one phrase
+from forecue.procedure.phrases import examples
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +25,3 @@ def catalogue(word: str = "") -> Iterator[Entry]:
         wordings = tuple(each for each in said if wanted in each)
         if wordings or wanted in f"{name} {concept.label.lower()}":
             yield Entry(name, concept.label, concept.kind, wordings)
-
-
-def examples(phrase: str) -> Iterator[str]:
-    """Yield wordings that a phrase pattern matches, without its optional words."""
-    parts = [p for p in phrase.split() if p not in ("~", "...", "^", "$") and p[0] != "("]
-    for chosen in islice(product(*(part.split("|") for part in parts)), _MOST_EXAMPLES):
-        said = " ".join(chosen).replace("*", "").replace("<n>", "5")
-        yield re.sub(r"<([\d.]+)-[\d.]+>", r"\1", said)

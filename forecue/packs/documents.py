@@ -3,20 +3,19 @@
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
 
 from forecue.packs.faults import Fault, PackError, explained
 from forecue.procedure.scenario import Location
-from forecue.procedure.values import DEFAULT_GUIDELINE, Guideline
+from forecue.procedure.values import DEFAULT_GUIDELINE, GUIDELINES, Guideline
 
 CONTENT = Path(__file__).parent / "content"
 MAX_BYTES = 1_000_000
 MAX_VALUES = 20_000
 MAX_DEPTH = 32
-GUIDELINES: tuple[Guideline, ...] = get_args(Guideline)
 
 _TOO_LARGE = f"a pack may hold at most {MAX_BYTES:,} bytes and {MAX_VALUES:,} values."
 _YAML_HINT = "Indent with spaces, and put text that holds : or # in quotes."
@@ -58,7 +57,20 @@ class Document:
         self.faults: list[Fault] = []
         self._lines: dict[Location, int] = {}
         root = self._compose(read_pack_text(path) if text is None else text)
+        self.variants = self._variants(root)
         self._content = self._plain(root, ())
+
+    @property
+    def base(self) -> Guideline:
+        """The bundled guideline that this one is, or is a variant of."""
+        return self.variants.get(self.guideline, self.guideline)
+
+    def _variants(self, root: yaml.Node) -> dict[Guideline, Guideline]:
+        """Read ``guidelines`` first, since it says how to read every other value."""
+        listed = next((value for key, value in root.value if key.value == "guidelines"), None)
+        pairs = listed.value if isinstance(listed, yaml.MappingNode) else ()
+        named = {str(name.value): str(base.value) for name, base in pairs}
+        return {n: base for n, base in named.items() if base in GUIDELINES and n not in GUIDELINES}
 
     def read(self, model: type[Model], concepts: Collection[str] | None = None) -> Model:
         """Type the whole file, or raise every fault. It may name only ``concepts``, if given."""
@@ -70,6 +82,10 @@ class Document:
             raise PackError(self.path, *self.faults) from None
         self.raise_faults()
         return value
+
+    def whole(self) -> Mapping[str, Plain]:
+        assert isinstance(self._content, Mapping)
+        return self._content
 
     def section(self, name: str) -> Mapping[str | int, Plain]:
         """Return a section's entries as they are written, by their name or place."""
@@ -140,8 +156,9 @@ class Document:
             elif not blank:  # a section whose lines are all comments is as good as left out
                 entries[key.value] = value
                 self._lines[(*location, key.value)] = line
-        if differing := [name for name in (self.guideline, *GUIDELINES) if name in entries]:
-            if entries.keys() != set(GUIDELINES):
+        named = () if location == ("guidelines",) else (self.guideline, self.base, *GUIDELINES)
+        if differing := [name for name in named if name in entries]:
+            if entries.keys() - self.variants.keys() != set(GUIDELINES):
                 self.refuse(location, "a value that differs needs both aha and erc, only.")
             self._lines[location] = self._lines[(*location, differing[0])]
             return self._plain(entries[differing[0]], location)

@@ -14,6 +14,7 @@ from forecue.packs.loading import (
     as_id,
     bundled,
     bundled_path,
+    chosen,
     load_bundled,
     load_scenario,
     pack_path,
@@ -53,7 +54,10 @@ class PackLibrary:
         return [PackFile(_id_in(p), p) for p in paths if p.suffix.lower() in PACK_SUFFIXES]
 
     def files(self) -> list[PackFile]:
-        return [*(PackFile(name, bundled_path(name)) for name in bundled()), *self.own()]
+        """List the bundled packs, then one's own. Of two with one id, one's own is listed."""
+        own = self.own()
+        replaced = {spelled(as_id(file.id)) for file in own}
+        return [*(PackFile(n, bundled_path(n)) for n in bundled() if n not in replaced), *own]
 
     def scenarios(self, guideline: Guideline = DEFAULT_GUIDELINE) -> list[Scenario]:
         """Return the packs that can be run, the bundled ones first."""
@@ -67,11 +71,9 @@ class PackLibrary:
         return opened
 
     def find(self, name: str) -> PackFile:
-        if as_id(name) in bundled():
-            return PackFile(as_id(name), bundled_path(as_id(name)))
         files = self.files()
         for file in sorted(files, key=lambda each: each.id != name):
-            if spelled(file.id) == spelled(name):
+            if spelled(as_id(file.id)) == spelled(as_id(name)):
                 return file
         ids = [file.id for file in files]
         raise ForecueError(
@@ -86,7 +88,7 @@ class PackLibrary:
             return load_bundled(file.id, guideline)
         try:
             text = file.text
-            scenario = _parsed(text, file.path)[guideline]
+            scenario = chosen(_parsed(text, file.path), guideline)
         except PackError as error:
             return error
         clash = self.clash(scenario.id, text, file.path)
@@ -94,10 +96,9 @@ class PackLibrary:
 
     def clash(self, name: str, text: str, path: Path) -> Fault | None:
         """Return the fault of a pack whose id another file has too."""
-        for other in self.files():
+        for other in self.own():
             if other.path != path and spelled(other.id) == spelled(as_id(name)):
-                owner = "a bundled pack" if other.bundled else other.path.name
-                return id_fault(text, f"{owner} has the id {other.id!r}. Choose another.")
+                return id_fault(text, f"{other.path.name} has the id {other.id!r}. Choose another.")
         return None
 
 

@@ -1,17 +1,20 @@
 """Scenario packs: finding one, and resolving it with what it includes into a ``Scenario``."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
-from pydantic import Field, RootModel, ValidationError
+from pydantic import Field, ValidationError
 
 from forecue.errors import ForecueError
-from forecue.packs.documents import CONTENT, GUIDELINES, Document, Model, read_pack_text
+from forecue.packs.documents import CONTENT, Document, Model, read_pack_text
 from forecue.packs.faults import Fault, PackError, suggestion
+from forecue.packs.medicine import Vocabulary, medicine, shared_concepts, vocabulary, with_medicine
 from forecue.procedure.concepts import Concept, ConceptId, Phrase
 from forecue.procedure.scenario import (
+    MAX_RUN_STEPS,
     Exercise,
     Location,
     Protocol,
@@ -20,12 +23,11 @@ from forecue.procedure.scenario import (
     Timer,
     Treatment,
 )
-from forecue.procedure.values import DEFAULT_GUIDELINE, Guideline, Name
+from forecue.procedure.values import DEFAULT_GUIDELINE, GUIDELINES, Guideline, Name
 
 MAX_COURSE_STEPS = 1000
 PACK_SUFFIXES = (".yaml", ".yml")
-
-Vocabulary = Mapping[str, Concept]
+_SPELLINGS = {"cemia": "caemia", "hemorr": "haemorr", "pediatric": "paediatric"}
 
 
 class Included(Protocol):
@@ -38,6 +40,9 @@ class Pack(Exercise):
     """A pack as an educator writes it."""
 
     include: tuple[Name, ...] = ()
+    guidelines: dict[Guideline, Literal["aha", "erc"]] = Field(
+        {}, description="Variants of your own, each with the guideline that it starts from."
+    )
     concepts: dict[ConceptId, Concept] = Field({}, description="Concepts of the pack's own.")
     phrases: dict[ConceptId, tuple[Phrase, ...]] = Field({}, description="For shared concepts.")
     course: Stage | None = Field(None, description="By default, the checklist in its order.")
@@ -59,7 +64,20 @@ def load_scenario(name_or_path: str, guideline: Guideline = DEFAULT_GUIDELINE) -
     """Load a bundled pack by its id, or a user's pack by the path of its YAML file."""
     if (path := pack_path(name_or_path)) is None:
         return load_bundled(name_or_path, guideline)
-    return parse_pack(read_pack_text(path), path)[guideline]
+    return chosen(parse_pack(read_pack_text(path), path), guideline)
+
+
+def chosen(variants: Mapping[Guideline, Model], guideline: Guideline) -> Model:
+    if guideline not in variants:
+        raise _no_guideline(guideline, variants)
+    return variants[guideline]
+
+
+def _no_guideline(guideline: Guideline, known: Iterable[Guideline]) -> ForecueError:
+    return ForecueError(
+        f"This scenario has no guideline {guideline[:30]!r}. The guideline must be "
+        f"{' or '.join(known)}."
+    )
 
 
 def pack_path(name_or_path: str) -> Path | None:
@@ -71,7 +89,7 @@ def parse_pack(text: str, path: Path) -> dict[Guideline, Scenario]:
     """A fault in one guideline's values should not wait for the day that it is chosen."""
     scenarios: dict[Guideline, Scenario] = {}
     faults: list[Fault] = []
-    for guideline in GUIDELINES:
+    for guideline in (*GUIDELINES, *Document(path, text=text).variants):
         try:
             scenarios[guideline] = resolve(Document(path, guideline, text))
         except PackError as error:
@@ -87,7 +105,9 @@ def bundled_path(name: str) -> Path:
 
 def as_id(name: str) -> str:
     """Return the id of the bundled scenario that a name spells, or else the name."""
-    spelled = name.strip().lower().replace("_", "-").replace(" ", "-").replace("cemia", "caemia")
+    spelled = name.strip().lower().replace("_", "-").replace(" ", "-")
+    for american, british in _SPELLINGS.items():
+        spelled = spelled.replace(american, british)
     return spelled if spelled in bundled() else name
 
 
@@ -99,6 +119,8 @@ def load_bundled(name: str, guideline: Guideline = DEFAULT_GUIDELINE) -> Scenari
             f"There is no scenario {name!r}.{suggestion(spelled, bundled())} "
             f"Choose one of {', '.join(bundled())}, or give the path of a .yaml pack."
         )
+    if guideline not in GUIDELINES:
+        raise _no_guideline(guideline, GUIDELINES)
     return _load_bundled(spelled, guideline)
 
 
@@ -112,66 +134,79 @@ def refreshed(pinned: Scenario, guideline: Guideline) -> Scenario:
 
 
 @cache
-def vocabulary(part: str, guideline: Guideline = DEFAULT_GUIDELINE) -> Vocabulary:
-    """Return the ``core`` concepts, the ``context`` that safety needs, or the ``extra`` ones."""
-    document = Document(CONTENT / "vocabulary" / f"{part}.yaml", guideline)
-    return document.read(RootModel[dict[ConceptId, Concept]]).root
-
-
-def shared_concepts(guideline: Guideline = DEFAULT_GUIDELINE) -> Vocabulary:
-    parts = (vocabulary(part, guideline) for part in ("core", "context", "extra"))
-    return {name: concept for part in parts for name, concept in part.items()}
-
-
-@cache
 def _load_bundled(name: str, guideline: Guideline) -> Scenario:
     return resolve(Document(bundled_path(name), guideline))
 
 
 def resolve(document: Document) -> Scenario:
     """Join a pack with what it includes, or raise a ``PackError`` with all its faults."""
-    guideline = document.guideline
-    always = {**vocabulary("core", guideline), **vocabulary("context", guideline)}
-    shared = shared_concepts(guideline)
+    base = document.base
+    shared = shared_concepts(base)
     included = list(_included(document))
     routines = {name: stage for part in included for name, stage in part.routines.items()}
     own = [str(name) for name in document.section("concepts")]
-    for name in shared.keys() & own:
+    for name in (shared.keys() - vocabulary("curriculum", base).keys()).intersection(own):
         cause = f"{name!r} is a shared concept. To add wording to it, use the section 'phrases'."
         document.refuse(("concepts", name), cause)
     _check_advice(document, included, shared)
-    pack = document.read(Pack, {*shared, *own, *routines})
+    states = {*medicine(base).states, *map(str, document.section("states"))}
+    pack = document.read(Pack, {*shared, *own, *routines, *states})
     known = {**shared, **pack.concepts}
 
     course = pack.course or Stage(steps=tuple(item.concept for item in pack.checklist))
     course = _inline(course, {name: routines[name] for name in routines.keys() - set(own)})
     for location, name in pack.references():
-        if name not in known:
+        if name not in known and name not in states:
             document.refuse(location, f"{name!r} is a routine, which only the course can name.")
     if sum(1 for _ in course.concepts()) > MAX_COURSE_STEPS:
         document.refuse(("course",), f"a course may have at most {MAX_COURSE_STEPS:,} steps.")
+    elif course.longest_run() > MAX_RUN_STEPS:
+        cause = f"with its repeats, a course may run to at most {MAX_RUN_STEPS:,} steps."
+        document.refuse(("course",), cause)
+    _check_drugs(document, pack, known)
     document.raise_faults()
 
     parts: list[Protocol] = [pack, *included]
-    used = {name for part in parts for _, name in part.references()}
-    used |= {*always, *pack.concepts, *course.concepts()}
-    used |= {other for name in used for other in known[name].companions}
-    return Scenario(
+    scenario = Scenario(
         **{name: getattr(pack, name) for name in Exercise.model_fields}
         | {
             name: sum((getattr(part, name) for part in parts), ()) for name in Protocol.model_fields
         },
-        guideline=guideline,
+        guideline=document.guideline,
         bundled=document.path.is_relative_to(CONTENT / "scenarios"),
         course=course,
+        medicine=medicine(base),
         concepts={
             name: concept.model_copy(
                 update={"phrases": concept.phrases + pack.phrases.get(name, ())}
             )
             for name, concept in known.items()
-            if name in used
         },
     )
+    return with_medicine(scenario)
+
+
+def _check_drugs(document: Document, pack: Pack, concepts: Vocabulary) -> None:
+    """Refuse a name that would otherwise match nothing, and so protect nobody."""
+    shared = medicine(document.base).formulary
+    drugs = {*shared.drugs, *pack.formulary}
+    for name in shared.drugs.keys() & pack.formulary.keys():
+        document.refuse(("formulary", name), f"the formulary has {name!r} already.")
+    named: list[tuple[Location, str | None, Collection[str]]] = [
+        *((("treatments", i), each.drug, drugs) for i, each in enumerate(pack.treatments)),
+        *((("concepts", name), each.drug, drugs) for name, each in pack.concepts.items()),
+    ]
+    tags = {
+        *drugs,
+        *shared.classes,
+        *concepts,
+        *(c for d in pack.formulary.values() for c in d.classes),
+    }
+    for i, rule in enumerate(pack.rules):
+        named += ((("rules", i), tag, tags) for tag in (*rule.of, *rule.counting))
+    for location, tag, known in named:
+        if tag and tag not in known:
+            document.refuse(location, f"there is no drug {tag!r}.{suggestion(tag, known)}")
 
 
 def _included(document: Document) -> Iterator[Included]:
@@ -181,7 +216,7 @@ def _included(document: Document) -> Iterator[Included]:
             document.refuse(("include", i), f"{name!r} is included twice.")
         elif name in protocols:
             seen.append(name)
-            yield _protocol(name, document.guideline)
+            yield _protocol(name, document.base)
         else:
             cause = f"there is no protocol {str(name)[:60]!r}. Choose from {', '.join(protocols)}."
             document.refuse(("include", i), cause)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from forecue.procedure.scenario import ARREST, Ban, Item, Phase, Scenario, Timer, Treatment
+from forecue.procedure.medicine import ARREST, Phase
+from forecue.procedure.scenario import Ban, Item, Scenario, Timer, Treatment
 
 _PHASES: dict[Phase, str] = {
     "pulse": "with a pulse",

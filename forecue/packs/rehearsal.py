@@ -17,10 +17,10 @@ from forecue.procedure.events import (
     SpeechHeard,
 )
 from forecue.procedure.scenario import Scenario
-from forecue.procedure.state import begin, evolve
+from forecue.procedure.state import begin
 from forecue.procedure.summary import summarise
 from forecue.procedure.values import Value
-from forecue.understanding.interpreter import interpreter_for
+from forecue.understanding.conversation import Conversation, listening_for
 
 MAX_PHRASES = 100
 MAX_PHRASE = 500
@@ -28,7 +28,7 @@ APART_S = 15
 AFTERWARDS_S = 30 * 60  # how long the timers run on after the last phrase
 
 _NOTES = {
-    "unsure": "a guess, which counts only if it was ordered",
+    "unsure": "unsure whether it was done",
     "allergy": "an allergy",
     "earlier": "given earlier",
 }
@@ -75,13 +75,13 @@ def rehearse(scenario: Scenario, phrases: Sequence[str]) -> list[Turn]:
     state, turns = begin(started), []
     log: list[AnyEvent] = [started]
     ticked: set[int] = set()
+    conversation = Conversation(listening_for(scenario))
     ends_s = [*(each.time_s for each in speech[1:]), speech[-1].time_s + AFTERWARDS_S]
     for heard, end_s in zip(speech, ends_s, strict=True):
-        understood, first = interpreter_for(scenario).understand(heard), len(log)
+        understood, first = conversation.hear(heard, child=state.size.group != "adult"), len(log)
         for given in (heard, understood, ClockTicked(time_s=end_s)):
-            for event in (given, *decide(state, given)):
-                log.append(event)
-                state = evolve(state, event)
+            decided, state = decide(state, given)
+            log += (given, *decided)
         checklist = summarise("rehearsal", log).checklist
         new = [i for i, item in enumerate(checklist) if item.time_s is not None and i not in ticked]
         ticked.update(new)

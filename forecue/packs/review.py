@@ -4,28 +4,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from forecue.packs.catalogue import examples
-from forecue.packs.documents import GUIDELINES, Document
+from forecue.packs.documents import Document
 from forecue.packs.faults import Fault, PackError, in_order
 from forecue.packs.loading import parse_pack
-from forecue.procedure.cues import Clock, Cue
+from forecue.packs.medicine import vocabulary
+from forecue.procedure.clock import Clock
 from forecue.procedure.events import Options
+from forecue.procedure.medicine import Phase
 from forecue.procedure.patient import Patient
-from forecue.procedure.safety import RULES, Case
-from forecue.procedure.scenario import Location, Phase, Scenario, Timer, Treatment
+from forecue.procedure.phrases import examples
+from forecue.procedure.safety import IMPLAUSIBLE, Step, breaches
+from forecue.procedure.scenario import Location, Scenario, Timer, Treatment
 from forecue.procedure.state import Procedure
+from forecue.procedure.values import GUIDELINES, Demographics
 from forecue.procedure.words import words
-from forecue.understanding.spotting import Spotter
+from forecue.understanding.interpreter import interpreter_for
 
 Remark = tuple[Location, str]
 
 _FORMS = ("phrases", "stated", "ordered", "absent")
-# These block at the start of a session, and stop once the team has said or done something.
-_LIFTED_LATER = {
-    "adrenaline_comes_first_in_anaphylaxis",
-    "nothing_oral_unless_awake",
-    "advice_rests_on_a_fact",
-}
 
 
 @dataclass(frozen=True)
@@ -42,10 +39,14 @@ def review(text: str, path: Path) -> Review:
         scenarios = parse_pack(text, path)
     except PackError as error:
         return Review(None, errors=error.faults)
-    warnings = []
+    errors, warnings = [], []
     for guideline, scenario in scenarios.items():
         document = Document(path, guideline, text)
-        warnings += [document.fault(*remark) for remark in _Reviewer(scenario, document).remarks()]
+        reviewer = _Reviewer(scenario, document)
+        errors += [document.fault(*remark) for remark in reviewer.dangers()]
+        warnings += [document.fault(*remark) for remark in reviewer.remarks()]
+    if errors:
+        return Review(None, errors=in_order(errors))
     return Review(scenarios[GUIDELINES[0]], warnings=in_order(warnings))
 
 
@@ -53,9 +54,40 @@ class _Reviewer:
     def __init__(self, scenario: Scenario, document: Document) -> None:
         self._scenario, self._document = scenario, document
         self._concepts = scenario.concepts
-        self._spotter = Spotter(scenario.concepts)
+        self._spotter = interpreter_for(scenario).spotter
         named = {name for name in self._concepts if self._can_be_named(name)}
-        self._heard = named | {each for name in named for each in self._concepts[name].companions}
+        named |= scenario.all_states.keys()
+        self._heard = named | {each for name in named for each in scenario.concept(name).companions}
+
+    def dangers(self) -> Iterator[Remark]:
+        """Yield what must be mended. Such a pack still runs, and the rules withhold the advice."""
+        scenario, core = self._scenario, vocabulary("core")
+        for i, each in enumerate(scenario.treatments[: len(self._document.section("treatments"))]):
+            name = scenario.drug_of(each.concept, each.drug)
+            if name is None or each.dose is None:
+                continue
+            step, drug = self._step(each, each.during[0]), scenario.drugs.drugs[name]
+            if any(breach.rule == IMPLAUSIBLE for breach in breaches(step)):
+                least, most = drug.range_for(each.dose.route) or (0, 0)
+                usual = f"{least:g} to {most:g} {drug.unit}"
+                yield (
+                    ("treatments", i),
+                    f"{each.dose} is no plausible dose of {scenario.drugs.label(name)}, "
+                    f"which takes {usual}. Check the amount and its unit.",
+                )
+            # Timers and checklists count these by their own concept.
+            injected = each.dose.route not in ("nebulised", "nasal", "infusion", "oral")
+            if (
+                name in core
+                and each.concept != name
+                and injected
+                and name not in ("glucose", "salbutamol")
+            ):
+                yield (
+                    ("treatments", i),
+                    f"{each.concept!r} is a second name for {name!r}. "
+                    f"Use {name!r}, and add your wording to it under 'phrases'.",
+                )
 
     def remarks(self) -> Iterator[Remark]:
         yield from self._of_checklist()
@@ -76,7 +108,7 @@ class _Reviewer:
     def _named_by(self, said: str) -> list[str]:
         """Return the concepts that claim the whole of these words."""
         heard = words(said)
-        return [s.name for s in self._spotter.spot(heard) if (s.start, s.end) == (0, len(heard))]
+        return [s.name for s in self._spotter.spot(heard)[0] if (s.start, s.end) == (0, len(heard))]
 
     def _of_checklist(self) -> Iterator[Remark]:
         seen = set()
@@ -94,14 +126,22 @@ class _Reviewer:
     def _of_phrases(self) -> Iterator[Remark]:
         for name, phrase, place in self._own_phrases():
             for said in examples(phrase):
-                related = {name, *self._concepts[name].implies}
+                own = self._concepts[name]
+                # A pack's own name for a drug takes the place of its class, and it may
+                # have words of its own for a step of the wider curriculum.
+                related = {
+                    name,
+                    *own.implies,
+                    *self._scenario.tags(name),
+                    *vocabulary("curriculum"),
+                }
                 if others := [each for each in self._named_by(said) if each not in related]:
                     cause = f"{said!r} names both {name!r} and {others[0]!r}, so it ticks both"
                     yield place, f"{cause}. Reword it, or use {others[0]!r}."
                     break
         for name in map(str, self._document.section("concepts")):
             for i, sound in enumerate(self._concepts[name].sounds):
-                if not self._spotter.spot(words(sound)) and not self._in_a_phrase(name, sound):
+                if not self._spotter.spot(words(sound))[0] and not self._in_a_phrase(name, sound):
                     cause = f"{sound!r} under 'sounds' names nothing unless a phrase has it."
                     yield ("concepts", name, "sounds", i), cause
 
@@ -131,13 +171,18 @@ class _Reviewer:
                 "in the course or checklist."
             )
 
-    def _always_blocked_by(self, treatment: Treatment, phase: Phase) -> str | None:
+    def _step(self, treatment: Treatment, phase: Phase) -> Step:
         patient = Patient(phase=phase, counts={"shock": 5})  # enough shocks for any drug
-        state = Procedure(self._scenario, Options(), patient)
-        case = Case(Cue(treatment, "prepare", "guideline", "", None), state, Clock(0))
-        return next(
-            (n for n, blocks in RULES.items() if n not in _LIFTED_LATER and blocks(case)), None
-        )
+        child = Demographics(age=5) if treatment.for_children else Demographics(group="adult")
+        state = Procedure(self._scenario, Options(), patient, described=child)
+        return Step(treatment.concept, treatment.drug, treatment.dose, "prepare", state, Clock(0))
+
+    def _always_blocked_by(self, treatment: Treatment, phase: Phase) -> str | None:
+        """A rule that waits for the team to say or do something lifts later."""
+        rules = self._scenario.all_rules
+        lifts = {(rule.logged_as, rule.why) for rule in rules if rule.unless or rule.requires}
+        broken = breaches(self._step(treatment, phase))
+        return next((each.rule for each in broken if (each.rule, each.why) not in lifts), None)
 
     def _of_timer(self, timer: Timer) -> Iterator[str]:
         if self._heard.isdisjoint(timer.after):

@@ -7,9 +7,10 @@ The model's own schema describes a pack after reading. In the file any value may
 import json
 from typing import Any
 
-from forecue.packs.documents import GUIDELINES
-from forecue.packs.loading import Pack, shared_concepts
+from forecue.packs.loading import Pack
+from forecue.packs.medicine import shared_concepts
 from forecue.procedure.concepts import CONCEPT_ID
+from forecue.procedure.values import GUIDELINES
 
 SCHEMA_FILE = "pack.schema.json"
 # A relative address, so that an editor finds it beside the pack, with no network.

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from forecue.procedure.values import Name, Text, Value
+from forecue.procedure.values import Name, Text, Value, omissible
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -16,6 +16,9 @@ Share = Annotated[float, Field(ge=0, le=1)]
 class Chart(Value):
     patient: Name
     allergies: tuple[Text, ...] = Field((), description="As the record names them.")
+    allergy_codes: dict[Text, tuple[Text, ...]] = omissible({}, "Of each allergy, by its name.")
+    age_years: float | None = omissible(None)
+    weight_kg: float | None = omissible(None)
 
 
 class Reason(Value):

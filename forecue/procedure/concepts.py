@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo
 from pydantic_core import PydanticCustomError
 
 from forecue.procedure.phrases import checked
-from forecue.procedure.values import MAX_SESSION_S, Name, Seconds, Status, Value
+from forecue.procedure.values import MAX_SESSION_S, Name, Seconds, Status, Value, omissible
 
 CONCEPT_ID = r"^[a-z][a-z0-9_]{0,59}$"
 
@@ -18,7 +18,8 @@ def _known(name: str, info: ValidationInfo) -> str:
     return name
 
 
-ConceptId = Annotated[str, StringConstraints(pattern=CONCEPT_ID), AfterValidator(_known)]
+Tag = Annotated[str, StringConstraints(pattern=CONCEPT_ID)]  # a concept, a drug or a class
+ConceptId = Annotated[Tag, AfterValidator(_known)]
 Phrase = Annotated[str, StringConstraints(max_length=400), AfterValidator(checked)]
 Ranges = tuple[tuple[float, float], ...]
 Kind = Literal["drug", "action", "measurement", "finding"]
@@ -37,10 +38,11 @@ class Reading(Value):
     finding: ConceptId
     ranges: Ranges
     by_unit: dict[Name, Ranges] = Field({}, description="By how the spoken unit begins.")
+    child: Ranges = omissible((), "In place of `ranges`, for a child.")
 
-    def status(self, value: float, unit: str = "") -> Status:
+    def status(self, value: float, unit: str = "", *, child: bool = False) -> Status:
         fitting = (ranges for stem, ranges in self.by_unit.items() if unit.startswith(stem))
-        ranges = next(fitting, self.ranges)
+        ranges = next(fitting, (child and self.child) or self.ranges)
         return "done" if any(low <= value < high for low, high in ranges) else "negated"
 
 
@@ -62,11 +64,17 @@ class Concept(Value):
     shown_by: tuple[ConceptId, ...] = Field((), description="Findings that confirm an order of it.")
     merge_s: Seconds | None = Field(None, description="Said again within this, it is the same act.")
     renewed_by: tuple[ConceptId, ...] = Field((), description="After these, it is a new act.")
+    more_readings: tuple[Reading, ...] = omissible((), "What else its value can show.")
+    drug: Tag | None = omissible(None, "The formulary's drug that it is, unless another is named.")
+
+    @property
+    def readings(self) -> tuple[Reading, ...]:
+        return (self.reading, *self.more_readings) if self.reading else self.more_readings
 
     @property
     def companions(self) -> tuple[str, ...]:
         """The concepts that hearing this one can also yield."""
-        return (*self.implies, *([self.reading.finding] if self.reading else []))
+        return (*self.implies, *(reading.finding for reading in self.readings))
 
     @property
     def same_within_s(self) -> float:

@@ -2,11 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
+from forecue.procedure.clock import Clock
+from forecue.procedure.dosing import for_the_patient
 from forecue.procedure.events import AdviceKind, Source
+from forecue.procedure.findings import is_absent, is_present
 from forecue.procedure.patient import Fact, Patient
+from forecue.procedure.safety import Step, doses_so_far, is_allergen, is_essential
 from forecue.procedure.scenario import Timer, Treatment
 from forecue.procedure.state import Procedure
 
@@ -17,23 +21,6 @@ DUE_LIFE_S = 120
 HYSTERESIS = 1 / 3
 
 
-class Clock:
-    """The session's time, which remembers the next moment at which one of its answers changes.
-
-    Timers and rules ask it every question about time, so no deadline can be slept through.
-    """
-
-    def __init__(self, now_s: float) -> None:
-        self.now_s = now_s
-        self.next_s = inf
-
-    def before(self, time_s: float) -> bool:
-        if self.now_s >= time_s:
-            return False
-        self.next_s = min(self.next_s, time_s)
-        return True
-
-
 @dataclass(frozen=True, slots=True)
 class Cue:
     treatment: Treatment
@@ -42,6 +29,10 @@ class Cue:
     why: str
     trigger: Fact | None
     probability: float | None = None
+    no_amount: str | None = None  # why a dose is advised without one
+
+    def step(self, state: Procedure, clock: Clock) -> Step:
+        return Step(self.concept, self.treatment.drug, self.treatment.dose, self.kind, state, clock)
 
     @property
     def concept(self) -> str:
@@ -58,7 +49,7 @@ def cues(state: Procedure, clock: Clock) -> Iterator[Cue]:
 
 def _from_timer(state: Procedure, timer: Timer, clock: Clock) -> Iterator[Cue]:
     start = _start(state.patient, timer)
-    if not (start and _applies(state.patient, timer)):
+    if not (start and _applies(state, timer)):
         return
     if timer.until_s is not None and not clock.before(start.time_s + timer.until_s):
         return
@@ -68,7 +59,7 @@ def _from_timer(state: Procedure, timer: Timer, clock: Clock) -> Iterator[Cue]:
         if ripe and kind == "due" and timer.prepare_s is not None:
             ripe = clock.before(start.time_s + (delay_s or 0) + DUE_LIFE_S)
         if ripe and (treatment := _treatment(state, timer.advise)):
-            yield Cue(treatment, kind, "guideline", timer.why, start)
+            yield for_patient(Cue(treatment, kind, "guideline", timer.why, start), state)
 
 
 def _start(patient: Patient, timer: Timer) -> Fact | None:
@@ -90,11 +81,13 @@ def _start(patient: Patient, timer: Timer) -> Fact | None:
     return min(candidates, key=lambda fact: fact.position)
 
 
-def _applies(patient: Patient, timer: Timer) -> bool:
+def _applies(state: Procedure, timer: Timer) -> bool:
+    patient = state.patient
     word = patient.last_word(*timer.resolved_by)
     return (
         (word is None or word.present)
-        and all(map(patient.has, timer.needs))
+        and all(is_present(state, name) for name in timer.needs)
+        and not any(is_present(state, name) for name in timer.unless)
         and all(patient.counts.get(name, 0) >= n for name, n in timer.at_least.items())
         and all(patient.counts.get(name, 0) <= n for name, n in timer.at_most.items())
     )
@@ -116,20 +109,44 @@ def _from_model(state: Procedure, clock: Clock) -> Iterator[Cue]:
             steps = "the next step" if k == 1 else f"within the next {k} steps"
             why = f"{probability:.0%} likely to be {steps}"
             trigger = state.patient.last(*state.patient.done)
-            yield Cue(treatment, "prepare", "model", why, trigger, probability)
+            yield for_patient(Cue(treatment, "prepare", "model", why, trigger, probability), state)
 
 
 def _treatment(state: Procedure, name: str) -> Treatment | None:
-    """Return how to advise a concept now, or ``None`` if it has no place in the situation."""
-    given = len(state.patient.done.get(name, ()))
-    if given and state.scenario.concept(name).once:
+    """Return how to advise a concept now, or ``None`` if it has no place in the situation.
+
+    One that an allergy rules out gives way to the next that fits.
+    """
+    if name in state.patient.done and state.scenario.concept(name).once:
         return None
-    for treatment in state.scenario.treatments:
-        fits = state.patient.phase in treatment.during and given >= treatment.after_doses
-        if treatment.concept == name and fits and _ruled_out(state.patient, treatment.without):
+    fitting = [each for each in state.scenario.treatments if each.concept == name]
+    fitting = [each for each in fitting if _fits(state, each)]
+    for treatment in fitting:
+        step = _as_heard(state, treatment)
+        if not is_allergen(step) or is_essential(step):
             return treatment
-    return None
+    return fitting[0] if fitting else None
 
 
-def _ruled_out(patient: Patient, finding: str | None) -> bool:
-    return finding is None or (finding in patient.stated and not patient.has(finding))
+def _fits(state: Procedure, treatment: Treatment) -> bool:
+    after_doses = treatment.after_doses
+    return (
+        state.patient.phase in treatment.during
+        and not (treatment.for_children and state.size.group == "adult")
+        and (not after_doses or doses_so_far(_as_heard(state, treatment)) >= after_doses)
+        and (treatment.without is None or is_absent(state, treatment.without))
+        and all(is_present(state, name) for name in treatment.needs)
+        and not any(is_present(state, name) for name in treatment.unless)
+    )
+
+
+def _as_heard(state: Procedure, treatment: Treatment) -> Step:
+    """A dose is chosen by the doses that were heard, and not by orders that may have lapsed."""
+    return Step(treatment.concept, treatment.drug, treatment.dose, "prepare", state, Clock(-inf))
+
+
+def for_patient(cue: Cue, state: Procedure) -> Cue:
+    if state.size.group == "adult" and not (cue.treatment.dose and cue.treatment.dose.per):
+        return cue
+    treatment, no_amount = for_the_patient(cue.treatment, _as_heard(state, cue.treatment))
+    return replace(cue, treatment=treatment, no_amount=no_amount)

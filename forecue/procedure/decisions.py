@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from forecue.procedure.advice import review
+from forecue.procedure.clock import Clock
 from forecue.procedure.corrections import corrections
-from forecue.procedure.cues import Clock
 from forecue.procedure.events import (
     ActionCorrected,
     ActionRecorded,
@@ -16,16 +16,20 @@ from forecue.procedure.events import (
     InputUnderstood,
     Instruction,
     MicrophoneChanged,
+    SceneChanged,
 )
 from forecue.procedure.recording import confirmed, record
 from forecue.procedure.state import Procedure, evolve
 
 # Raise this with any change that makes the same log decide differently.
-ENGINE_VERSION = 1
+ENGINE_VERSION = 2
 
 
-def decide(state: Procedure, event: AnyEvent) -> list[Decided]:
-    """Return what follows from one event. Reads no clock and no file, and calls no model."""
+def decide(state: Procedure, event: AnyEvent) -> tuple[list[Decided], Procedure]:
+    """Return what follows from one event, and the state after both.
+
+    Reads no clock and no file, and calls no model.
+    """
     draft = _Draft(state)
     if event.time_s > state.clock_s:
         draft.fire_timers(until_s=event.time_s)
@@ -36,7 +40,9 @@ def decide(state: Procedure, event: AnyEvent) -> list[Decided]:
         elif isinstance(event, ActionCorrected):
             draft.correct(event)
         draft.review(draft.state.clock_s)
-    return draft.events
+    else:
+        draft.state = evolve(draft.state, event)
+    return draft.events, draft.state
 
 
 class _Draft:
@@ -65,11 +71,11 @@ class _Draft:
             time_s = self.review(time_s)
 
     def record(self, heard: InputUnderstood) -> None:
+        if heard.scene:
+            self.add([SceneChanged(time_s=heard.time_s, scene=heard.scene)])
         for mention in (*confirmed(self.state, heard), *heard.mentions):
             if action := record(self.state, heard, mention):
                 self._add_action(action)
-                if action.note == "unsure":
-                    break  # the rest are other guesses at the same word
 
     def correct(self, correction: ActionCorrected) -> None:
         retracted, recorded = corrections(self.state, correction)

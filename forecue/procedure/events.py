@@ -10,7 +10,21 @@ from pydantic import AwareDatetime, Field, model_validator
 
 from forecue.procedure.charts import Chart, Risk
 from forecue.procedure.scenario import Scenario
-from forecue.procedure.values import Dose, Mode, Name, Seconds, Status, Text, Value
+from forecue.procedure.values import (
+    Demographics,
+    Dose,
+    Kilograms,
+    Mode,
+    Name,
+    Seconds,
+    Status,
+    Text,
+    Value,
+    Years,
+    omissible,
+)
+
+SURE = 0.8
 
 AdviceKind = Literal["prepare", "due"]
 Source = Literal["model", "guideline"]
@@ -18,10 +32,11 @@ Source = Literal["model", "guideline"]
 Reply = Literal[
     "given", "all_given", "done", "acted", "delivered", "measured", "dose", "give", "cancel"
 ]
-# "not_yet" leaves an order open; a "recap" may speak of a dose that is already on the timeline;
-# an "unsure" name was heard so badly that it can only confirm an open order; an "earlier"
-# dose was given shortly before forecue could hear it; a "corrected" one is the instructor's word.
-Note = Literal["allergy", "not_yet", "recap", "unsure", "earlier", "corrected"]
+# "not_yet" leaves an order open. A "recap" may speak of a dose that is on the timeline, and
+# "another" says that it is a new one. An "unsure" step may or may not have been done. An "earlier"
+# dose was given shortly before forecue could hear it. A "corrected" one is the instructor's word.
+Note = Literal["allergy", "not_yet", "recap", "another", "unsure", "earlier", "corrected"]
+Scene = Literal["start", "end", "resume"]
 Answer = Literal["accepted", "dismissed"]
 MicrophoneState = Literal[
     "overrun", "silent", "unplugged", "restored", "paused", "resumed", "behind", "not_saved"
@@ -39,6 +54,10 @@ class Options(Value):
     mode: Mode = "coach"
     tau: float = Field(0.75, gt=0, le=1, description="The model advises above this probability.")
     k: int = Field(2, ge=1, le=5, description="How many steps the model looks ahead.")
+    age: Years | None = omissible(None, "The patient's, in years.")
+    weight: Kilograms | None = omissible(None, "The patient's, in kilograms.")
+    start_s: Seconds | None = omissible(None, "When the scenario starts. By default, as heard.")
+    end_s: Seconds | None = omissible(None, "When it ends. By default, as heard.")
 
 
 class Attendance(Value):
@@ -106,6 +125,37 @@ class AdvisoryAnswered(Event):
     answer: Answer
 
 
+class PatientDescribed(Event):
+    """The instructor settles the patient's age and weight. Speech no longer changes them."""
+
+    type: Literal["patient_described"] = "patient_described"
+    patient: Demographics
+
+
+class ScenarioBounded(Event):
+    """The instructor says when the scenario starts and ends. A blank one stays as it was heard."""
+
+    type: Literal["scenario_bounded"] = "scenario_bounded"
+    start_s: Seconds | None = None
+    end_s: Seconds | None = None
+
+    @model_validator(mode="after")
+    def _runs_forward(self) -> Self:
+        if self.end_s is not None and self.end_s <= (self.start_s or 0):
+            raise ValueError("the scenario must end after it starts")
+        return self
+
+
+class QuestionAnswered(Event):
+    """The instructor says whether a fault that the debrief asked about happened."""
+
+    type: Literal["question_answered"] = "question_answered"
+    concept: Name
+    verdict: Name
+    at_s: Seconds = Field(description="The time of the debrief's point.")
+    happened: bool | None = Field(description="None takes an answer back.")
+
+
 class MicrophoneChanged(Event):
     """The microphone stopped hearing the room, lost some sound, or is back."""
 
@@ -132,6 +182,16 @@ class Mention(Value):
     note: Note | None = None
     ago_s: Seconds | None = Field(default=None, description="Since an 'earlier' dose.")
     nth: int | None = Field(default=None, description='As in "the second shock".')
+    drug: Name | None = omissible(None, "The member of a class.")
+    value: float | None = omissible(None, "What a measurement read.")
+    guessed: Literal["unit", "drug"] | None = omissible(None, "What its amount was said without.")
+    mg_per_ml: float | None = omissible(None, "The strength that was named.")
+    confidence: float | None = omissible(None, "That the status is right. None if it was reported.")
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether a team can be faulted on it without being asked."""
+        return self.confidence is None or self.confidence >= SURE
 
 
 class InputUnderstood(Event):
@@ -140,9 +200,11 @@ class InputUnderstood(Event):
     type: Literal["input_understood"] = "input_understood"
     evidence: Text
     mentions: tuple[Mention, ...]
-    reply: Reply | None = None
-    value: float | None = None  # what a "measured" or "dose" reply read out
+    reply: Reply | None = Field(None, description="Logged by engine 1 alone, with its `value`.")
+    value: float | None = None
     spoken: bool = True
+    speaker: Name | None = omissible(None)
+    scene: Scene | None = omissible(None)
 
 
 class StepsPredicted(Event):
@@ -157,7 +219,8 @@ class ChartRead(Event):
 
     type: Literal["chart_read"] = "chart_read"
     chart: Chart | None = Field(description="None once the patient is erased.")
-    allergies: tuple[Name, ...] = Field((), description="The concepts that must not be advised.")
+    allergies: tuple[Name, ...] = Field((), description="The drugs and classes that it blames.")
+    child: Demographics | None = omissible(None, "What a child's doses are worked out from.")
 
 
 class RiskScored(Event):
@@ -174,6 +237,7 @@ class ActionRecorded(Event, Mention):
     evidence: Text
     ordered_s: Seconds | None = None
     spoken: bool = True
+    speaker: Name | None = omissible(None)
 
 
 class ActionRetracted(Event):
@@ -182,6 +246,13 @@ class ActionRetracted(Event):
     type: Literal["action_retracted"] = "action_retracted"
     concept: Name
     from_s: Seconds
+
+
+class SceneChanged(Event):
+    """The scenario was heard to start, to end, or to go on after all."""
+
+    type: Literal["scene_changed"] = "scene_changed"
+    scene: Scene
 
 
 class Advice(Event):
@@ -196,6 +267,8 @@ class AdvisoryIssued(Advice):
     why: str
     dose: Dose | None = None
     probability: float | None = None
+    drug: Name | None = omissible(None)
+    despite_allergy: bool = omissible(False, "It saves a life, and has no substitute.")
 
 
 class AdvisoryWithheld(Advice):
@@ -233,11 +306,20 @@ class SessionGraded(Event):
     blind: bool = Field(False, description="The rater saw no proposal and no other grade.")
 
 
-Instruction = ActionCorrected | AdvisoryAnswered
+Instruction = (
+    ActionCorrected | AdvisoryAnswered | PatientDescribed | ScenarioBounded | QuestionAnswered
+)
 Input = SpeechHeard | ActionReported | Instruction | MicrophoneChanged | ClockTicked | SessionEnded
 FromRecord = ChartRead | RiskScored
 Computed = InputUnderstood | StepsPredicted
-Decided = ActionRecorded | ActionRetracted | AdvisoryIssued | AdvisoryWithheld | AdvisoryClosed
+Decided = (
+    ActionRecorded
+    | ActionRetracted
+    | SceneChanged
+    | AdvisoryIssued
+    | AdvisoryWithheld
+    | AdvisoryClosed
+)
 AnyEvent = Annotated[
     SessionStarted | Input | FromRecord | Computed | Decided | SessionGraded,
     Field(discriminator="type"),

@@ -12,6 +12,8 @@ _SPELLINGS: dict[Unit, str] = {
     "mL": "ml mls mil mils mill mills cc ccs millilitre millilitres milliliter milliliters",
     "L": "l litre litres liter liters",
     "J": "j joule joules jewels jules",
+    "units": "unit units iu",
+    "mmol": "mmol millimole millimoles meq",
 }
 UNITS: dict[str, Unit] = {w: unit for unit, forms in _SPELLINGS.items() for w in forms.split()}
 
@@ -31,7 +33,7 @@ def read_number(tokens: Sequence[str], at: int) -> tuple[float, int] | None:
     """Return the number that starts at a token, and the position after it."""
     first, second = tokens[at], _token(tokens, at + 1)
     if _WRITTEN.fullmatch(first):
-        return float(first), at + 1
+        return _with_half(tokens, float(first), at + 1)
     if first == "half" and second == "a":
         return 0.5, at + 2
     whole, end = _whole(tokens, at)
@@ -43,7 +45,12 @@ def read_number(tokens: Sequence[str], at: int) -> tuple[float, int] | None:
             digits += str(_DIGITS[digit])
     if digits:
         return float(f"{whole}.{digits}"), end + 1 + len(digits)
-    return (whole, end) if end > at else None
+    return _with_half(tokens, whole, end) if end > at else None
+
+
+def _with_half(tokens: Sequence[str], value: float, end: int) -> tuple[float, int]:
+    half = list(tokens[end : end + 3]) == ["and", "a", "half"]
+    return (value + 0.5, end + 3) if half else (value, end)
 
 
 def _whole(tokens: Sequence[str], at: int) -> tuple[int, int]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from forecue.procedure.events import ActionRecorded
-from forecue.procedure.scenario import ARREST, Phase
+from forecue.procedure.medicine import ARREST, Phase
 
 # Shocks closer than this are one stack, and count as one for the timing of drugs.
 STACKED_S = 30
@@ -15,15 +15,18 @@ _RHYTHMS: dict[str, Phase] = {
     "vf": "shockable",
     "shockable": "shockable",
     "vt": "shockable",
+    "torsades": "shockable",
     "asystole": "non_shockable",
     "pea": "non_shockable",
     "non_shockable": "non_shockable",
     "organised_rhythm": "arrest",
     "bradycardia": "arrest",
 }
+RHYTHMS = tuple(_RHYTHMS)
+_MAY_PERFUSE = ("vt", "torsades")
 SHOCKABLE = tuple(name for name, phase in _RHYTHMS.items() if phase == "shockable")
 _ARREST_RHYTHMS = ("vf", "shockable", "asystole", "pea")  # the others can have a pulse
-_SIGNS_OF_ARREST = ("no_pulse", "cardiac_arrest", "compressions")
+SIGNS_OF_ARREST = ("no_pulse", "cardiac_arrest", "compressions")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,7 @@ class Fact:
 
     position: int  # orders facts that share a time
     action: ActionRecorded
+    in_arrest: bool = False  # just before it
 
     @property
     def time_s(self) -> float:
@@ -73,7 +77,7 @@ class Patient:
         return any(name in self.stated and self.stated[name].present for name in findings)
 
     def after(self, action: ActionRecorded) -> "Patient":
-        fact, name = Fact(self.facts, action), action.concept
+        fact, name = Fact(self.facts, action, self.in_arrest), action.concept
         phase = self._phase_with(action) if fact.present else self._phase_without(name)
         done, counts, began = self.done, self.counts, self.arrest_began
         if phase in ARREST and not self.in_arrest:
@@ -113,15 +117,19 @@ class Patient:
             expected = self.expects_arrest and self.phase == "pulse"
             return _RHYTHMS[name] if expected or earlier or not action.spoken else None
         # VT can have a pulse, and be shocked for that.
-        shocked = name in ("defib_charge", "shock") and earlier and earlier.action.concept != "vt"
-        if name in _SIGNS_OF_ARREST or shocked:
+        shocked = (
+            name in ("defib_charge", "shock")
+            and earlier
+            and earlier.action.concept not in _MAY_PERFUSE
+        )
+        if name in SIGNS_OF_ARREST or shocked:
             return _RHYTHMS[earlier.action.concept] if earlier else "arrest"
         return None
 
     def _unproven_rhythm(self, time_s: float) -> Fact | None:
         """Return a rhythm of arrest that was stated lately, and began none."""
         word = self.last_word(*_RHYTHMS, "rosc", "no_pulse")
-        if word and word.present and word.action.concept in (*_ARREST_RHYTHMS, "vt"):
+        if word and word.present and word.action.concept in (*_ARREST_RHYTHMS, *_MAY_PERFUSE):
             return word if time_s - word.time_s <= DOUBT_S else None
         return None
 
@@ -135,7 +143,7 @@ class Patient:
             rhythm = self.last(*_RHYTHMS)
             if not (rhythm and rhythm.action.concept == name) or self.phase == "arrest":
                 return self.phase
-            if any(sign in self.counts for sign in _SIGNS_OF_ARREST):
+            if any(sign in self.counts for sign in SIGNS_OF_ARREST):
                 return "arrest"
         elif "compressions" in self.counts or "shock" in self.counts:
             return "rosc"

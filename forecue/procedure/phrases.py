@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice, product
 from math import inf
 from typing import Generic, NamedTuple, TypeVar
 
@@ -24,6 +25,7 @@ FILLERS = frozenset(
 # A gap stops at these, so that it can neither swallow a negation nor join two clauses.
 _BARRIERS = MARKS | {"not", "no", "never", "and", "but", "or", "so", "then", "if"}
 _MAX_GAP = 3
+_MOST_EXAMPLES = 16  # of one phrase
 _KEY = 3  # patterns are indexed by this many letters of their first word
 _RANGE = re.compile(r"<(?:n|(\d+\.?\d*)-(\d+\.?\d*))>")
 _SYMBOLS = ("~", "...", "^", "$")
@@ -173,3 +175,11 @@ def _choice(choices: Sequence[str], *, optional: bool = False) -> _Element:
 def _keys(elements: Iterable[_Element]) -> frozenset[str]:
     listed = (word for element in elements for word in element.exact)
     return frozenset(NUMBER if word[0] == "<" else word[:_KEY] for word in listed)
+
+
+def examples(phrase: str) -> Iterator[str]:
+    """Yield wordings that a phrase pattern matches, without its optional words."""
+    parts = [p for p in phrase.split() if p not in ("~", "...", "^", "$") and p[0] != "("]
+    for chosen in islice(product(*(part.split("|") for part in parts)), _MOST_EXAMPLES):
+        said = " ".join(chosen).replace("*", "").replace("<n>", "5")
+        yield re.sub(r"<([\d.]+)-[\d.]+>", r"\1", said)

@@ -3,99 +3,120 @@
 An order, its read-back and "it's in" are one dose, and an act that is spoken of twice is one act.
 """
 
+import re
 from collections.abc import Iterator
-from math import inf
 
 from forecue.procedure.concepts import Concept
 from forecue.procedure.events import ActionRecorded, InputUnderstood, Mention
 from forecue.procedure.patient import Fact, Patient
+from forecue.procedure.quantities import for_weight, is_volume, worked_out
+from forecue.procedure.speakers import is_outsider, role_of
 from forecue.procedure.state import ORDER_GRACE_S, Order, Procedure
 from forecue.procedure.values import Dose
 
 ECHO_S = 15  # an "order" this soon after the act is someone repeating it
 OPEN_S = 150  # how long an order can wait for its confirmation
-TOPIC_S = 60  # how long a bare "done" or "give it" can refer back
+_UNSYNCHRONISED = re.compile(r"\b(un-?|non-?|not |without |no )sync|defibrillat(e|ion|ing)", re.I)
+_SHOCKS = "shock", "cardioversion"
 
 
 def confirmed(state: Procedure, heard: InputUnderstood) -> Iterator[Mention]:
-    """Yield the orders that an utterance answers without naming them."""
+    """Yield the orders that a finding answers, as a rhythm does "check the rhythm"."""
     found = {mention.concept for mention in heard.mentions if mention.status == "done"}
     for name, asked in state.orders.items():
         shown = not found.isdisjoint(state.scenario.concept(name).shown_by)
         if shown and heard.time_s - asked.latest.time_s <= ECHO_S:
             yield Mention(concept=name, status="done")
-    topic = state.topic if state.topic and heard.time_s - state.topic.time_s <= TOPIC_S else None
-    if heard.reply in ("given", "all_given"):
-        waiting = _waiting_to_go_in(state, heard.time_s) or _drawn_up(state, topic)
-        for name in waiting if heard.reply == "all_given" else waiting[:1]:
-            yield Mention(concept=name, status="done")
-    elif heard.reply == "delivered":
-        charge, order = state.patient.last("defib_charge"), state.orders.get("shock")
-        armed_s = max(charge.time_s if charge else -inf, order.latest.time_s if order else -inf)
-        if 0 <= heard.time_s - armed_s <= ORDER_GRACE_S:
-            yield Mention(concept="shock", status="done")
-    elif heard.reply == "dose":
-        # The name was misheard or left out, but the amount is the one that is being advised.
-        for advisory in state.standing.values():
-            amount = advisory.dose.amount if advisory.dose else None
-            if amount and heard.value in (amount, amount * 1000, amount / 1000):
-                if not _waiting_to_go_in(state, heard.time_s):
-                    yield Mention(concept=advisory.concept, status="ordered")
-                return
-    elif heard.reply and topic:
-        yield from _about(state, topic, heard)
-
-
-def _waiting_to_go_in(state: Procedure, time_s: float) -> list[str]:
-    """List the open orders that "it's in" could confirm, the last spoken of first."""
-    orders = sorted(state.orders.values(), key=lambda order: -order.latest.time_s)
-    named = [order.first.concept for order in orders if _is_open(order, time_s)]
-    return [n for n in named if (c := state.scenario.concept(n)).kind == "drug" or c.inserted]
-
-
-def _drawn_up(state: Procedure, topic: ActionRecorded | None) -> list[str]:
-    if topic and topic.status == "prepare":
-        return [topic.concept] if state.scenario.concept(topic.concept).kind == "drug" else []
-    return []
-
-
-def _about(state: Procedure, topic: ActionRecorded, heard: InputUnderstood) -> Iterator[Mention]:
-    """Only the last thing spoken of will do here: "done" may as well answer "draw it up"."""
-    name, concept = topic.concept, state.scenario.concept(topic.concept)
-    asked_for = topic.status == "ordered" and name in state.orders
-    if heard.reply == "give" and concept.kind == "drug":
-        yield Mention(concept=name, status="ordered", dose=topic.dose)
-    elif asked_for and (heard.reply == "done" or (heard.reply == "acted" and concept.once)):
-        yield Mention(concept=name, status="done")
-    elif heard.reply == "cancel" and asked_for:
-        yield Mention(concept=name, status="negated")
-    elif heard.reply == "measured" and heard.value is not None and concept.reading:
-        last = state.patient.last_word(concept.reading.finding)
-        unread = topic.status == "done" and (last is None or last.time_s < topic.time_s)
-        if asked_for or unread:
-            yield Mention(concept=name, status="done")
-            yield Mention(
-                concept=concept.reading.finding, status=concept.reading.status(heard.value)
-            )
 
 
 def record(state: Procedure, heard: InputUnderstood, mention: Mention) -> ActionRecorded | None:
     """Return the timeline's line for a mention, or ``None`` if it only repeats an earlier one."""
+    if mention.concept == "shock" and _is_synchronised(state, heard):
+        mention = mention.model_copy(update={"concept": "cardioversion"})
     order = state.orders.get(mention.concept)
     if not (order and _continues(order, heard.time_s, mention)):
         order = None
+    concept = state.scenario.concept(mention.concept)
     just_ordered = order and heard.time_s - order.latest.time_s <= ORDER_GRACE_S
-    if mention.note == "unsure" and not just_ordered:
+    if mention.note == "recap" and not just_ordered:
+        if not (recalled := _recalled(state, mention)):
+            return None
+        mention, order = recalled, None
+    # A facilitator can tell what was done, and it then counts for the advice, though for no tick.
+    witnessed = mention.status == "done" and (order or role_of(heard.speaker) == "facilitator")
+    if is_outsider(heard.speaker) and not (
+        witnessed or concept.kind == "finding" or mention.note in ("allergy", "earlier")
+    ):
         return None
-    dose = _completed(mention.dose, order.latest.dose or order.first.dose if order else None)
+    said = _completed(mention, order.latest) if order else _like_the_last(state, mention)
     action = ActionRecorded(
-        **{**dict(mention), "dose": dose},
+        **{**dict(said), "dose": _quantity(state, said)},
         time_s=heard.time_s,
         evidence=heard.evidence,
-        ordered_s=order.first.time_s if order else None,
+        ordered_s=order.first.time_s if order and mention.note != "unsure" else None,
         spoken=heard.spoken,
+        speaker=heard.speaker,
     )
     return None if _repeats(state, action) else action
+
+
+def _is_synchronised(state: Procedure, heard: InputUnderstood) -> bool:
+    """With a pulse, "shock delivered" tells of the cardioversion that was set up."""
+    patient = state.patient
+    latest = patient.last("sync_on", *_SHOCKS)  # most machines leave the mode after each shock
+    just_given = (
+        latest
+        and latest.action.concept == "cardioversion"
+        and heard.time_s - latest.time_s <= ECHO_S
+    )
+    set_up = (
+        "cardioversion" in state.orders
+        or just_given
+        or (latest and latest.action.concept == "sync_on")
+    )
+    denied = _UNSYNCHRONISED.search(heard.evidence) or patient.has("torsades", "vf", "shockable")
+    return bool(set_up and not denied and not patient.in_arrest)
+
+
+def _recalled(state: Procedure, mention: Mention) -> Mention | None:
+    """Return what is new in talk of something that is over, if anything is."""
+    name, patient = mention.concept, state.patient
+    concept = state.scenario.concept(name)
+    if mention.status == "negated":  # a normal value ends a finding, and is no news without one
+        return mention.model_copy(update={"note": None}) if patient.has(name) else None
+    if concept.kind == "drug" or name in _SHOCKS:
+        unknown = (mention.nth or 1) > len(patient.done.get(name, ())) and name not in state.earlier
+        asked = any(doubt.concept == name for doubt in state.doubts)
+        doubt = {"status": "mentioned", "note": "unsure"}
+        return mention.model_copy(update=doubt) if unknown and not asked else None
+    lasts = concept.lasting or (concept.once and concept.kind == "action")
+    return mention if lasts and name not in patient.done else None
+
+
+def _quantity(state: Procedure, said: Mention) -> Dose | None:
+    drug, size = state.scenario.drug_of(said.concept, said.drug), state.size
+    dose, charge = said.dose, state.patient.last("defib_charge")
+    if dose is None and said.concept in _SHOCKS and charge:
+        fired = state.patient.last(*_SHOCKS)
+        dose = None if fired and fired.position > charge.position else charge.action.dose
+    if dose and size.kilograms and not size.estimated:
+        dose = for_weight(dose, size.kilograms)
+    if dose is None or drug is None or state.scenario.concept(said.concept).once:
+        return dose
+    return worked_out(
+        dose, state.scenario.drugs.drugs[drug], said.mg_per_ml, child=size.group != "adult"
+    )
+
+
+def _like_the_last(state: Procedure, mention: Mention) -> Mention:
+    """ "Another hundred" is of the drug last given, and in its unit."""
+    last = state.patient.last(mention.concept) if mention.note == "another" else None
+    if last is None or mention.drug not in (None, last.action.drug):
+        return mention
+    dose, before = mention.dose, last.action.dose
+    if dose and before and dose.unit is None and dose.amount == before.amount:
+        dose = dose.model_copy(update={"unit": before.unit})
+    return mention.model_copy(update={"drug": last.action.drug, "dose": dose})
 
 
 def _is_open(order: Order, time_s: float) -> bool:
@@ -119,6 +140,8 @@ def _repeats(state: Procedure, action: ActionRecorded) -> bool:
     if last is None or not last.present or not (action.spoken or last.action.spoken):
         return False  # two rows of a log are two acts, however close
     gap_s, renewed = abs(action.time_s - last.time_s), _renewed(patient, concept, last)
+    if action.note == "unsure":
+        return gap_s < concept.same_within_s and not renewed
     if action.status != "done":
         echoes = concept.once or (gap_s <= ECHO_S and not (renewed and gap_s > 0))
         return action.status == "ordered" and echoes
@@ -126,10 +149,17 @@ def _repeats(state: Procedure, action: ActionRecorded) -> bool:
         # "The second shock" is new if only one is known, and old news if two are.
         known = action.nth <= patient.counts.get(name, 0)
         return known and name not in state.orders and not renewed
-    if action.note == "recap":
-        return name not in state.orders
     is_news = (
         (renewed and gap_s > 0)
+        or (
+            is_outsider(last.action.speaker)
+            and not is_outsider(action.speaker)
+            and concept.kind != "drug"
+            and name not in _SHOCKS
+        )
+        or (action.note == "another" and gap_s > ECHO_S)
+        or (concept.kind == "finding" and action.value not in (None, last.action.value))
+        or (None not in (action.drug, last.action.drug) and action.drug != last.action.drug)
         or (name in state.orders and concept.kind != "action")
         or (concept.kind == "drug" and last.position < patient.arrest_began and gap_s > ECHO_S)
         or patient.after(action).phase != patient.phase
@@ -142,10 +172,23 @@ def _renewed(patient: Patient, concept: Concept, last: Fact) -> bool:
     return renewal is not None and renewal.position > last.position
 
 
-def _completed(spoken: Dose | None, ordered: Dose | None) -> Dose | None:
-    """Fill in what a confirmation leaves out from its order."""
-    if not (spoken and ordered):
-        return spoken or ordered
-    if spoken.amount is not None and spoken.amount != ordered.amount:
-        return Dose(amount=spoken.amount, unit=spoken.unit, route=spoken.route or ordered.route)
-    return ordered.model_copy(update=spoken.model_dump(exclude_none=True))
+def _completed(said: Mention, order: Mention) -> Mention:
+    """Fill in what a read-back or a confirmation leaves out from its order."""
+    if said.drug and order.drug and said.drug != order.drug:
+        return said
+    dose, ordered, guessed = said.dose or Dose(), order.dose or Dose(), said.guessed
+    # A stray number, or a volume of no stated strength, says less than the order did.
+    vague = guessed == "drug" or (
+        is_volume(dose) and not is_volume(ordered) and not (said.mg_per_ml or order.mg_per_ml)
+    )
+    if dose.amount is None or (ordered.amount and (vague or dose.amount == ordered.amount)):
+        echoed = dose.amount is not None and dose.amount == ordered.amount
+        guessed = "unit" if echoed and order.guessed else order.guessed
+        unit = dose.unit if echoed and dose.unit and not vague else ordered.unit
+        dose = ordered.model_copy(update={"unit": unit, "route": dose.route or ordered.route})
+    else:
+        dose = dose.model_copy(update={"route": dose.route or ordered.route})
+    filled = {"drug": said.drug or order.drug, "mg_per_ml": said.mg_per_ml or order.mg_per_ml}
+    return said.model_copy(
+        update={**filled, "guessed": guessed, "dose": dose if str(dose) else None}
+    )

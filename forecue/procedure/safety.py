@@ -1,282 +1,262 @@
-"""The safety rules. Every cue passes all of them before it is shown, and for as long as it stands.
+"""The one evaluator of the rules, for what forecue would advise and for what a team did."""
 
-A pack can add rules (``never``, ``interval_s``) and cannot remove these. No clinician has reviewed
-them. A rule returns true to block.
-"""
-
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
 
-from forecue.procedure.cues import Clock, Cue
-from forecue.procedure.patient import SHOCKABLE, Patient
+from forecue.procedure.allergies import ruled_out
+from forecue.procedure.clock import Clock
+from forecue.procedure.events import ActionRecorded
+from forecue.procedure.findings import FRESH_S, heard_at, is_fresh, is_present
+from forecue.procedure.medicine import ARREST, Rule
+from forecue.procedure.patient import RHYTHMS, SIGNS_OF_ARREST
+from forecue.procedure.quantities import amount_in, for_weight, is_plausible, is_volume, worked_out
 from forecue.procedure.state import ORDER_GRACE_S, Procedure
-from forecue.procedure.values import Dose
+from forecue.procedure.values import Dose, same_route
 
-CYCLE_S = 120
-DRUG_INTERVAL_S = 180
-IM_INTERVAL_S = 300
 LEAD_S = 90  # how long before an action is allowed it may be prepared
-FRESH_RHYTHM_S = 90  # a rhythm stated sooner after a shock is not the end-of-cycle check
-PRECHARGE_S = 30
-SHOCKS_BEFORE_ADRENALINE = {"aha": 2, "erc": 3}
-MAX_ATROPINE_MG = 3
-MAX_ADRENALINE_WITH_PULSE_MG = 0.1
-_MG_PER_UNIT = {"g": 1000, "mg": 1, "micrograms": 0.001}
+SLACK_S = 15  # a dose is timed by the words around it, so an interval is only this exact
+ALLERGY = "nothing_the_patient_reacts_to"
+IMPLAUSIBLE = "dose_must_be_plausible"
+_USUAL_KG = 70
+
+Stage = Literal["prepare", "due", "done"]
+Verdict = Literal["indication", "route", "dose", "order", "early"]
+
+
+class Given(NamedTuple):
+    """A step that was done, or may have been."""
+
+    time_s: float
+    action: ActionRecorded
+    this_episode: bool  # in this arrest, or this time with a pulse
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
-    """One cue, in the situation that it would be shown in."""
+class Breach:
+    rule: str
+    why: str
+    verdict: Verdict
+    critical: bool = False
+    certain: bool = True  # all that it rests on was heard, and was still fresh
 
-    cue: Cue
+
+@dataclass(frozen=True)
+class Step:
+    """Something to advise, or that was done, with all that was known just before it."""
+
+    concept: str
+    drug: str | None
+    dose: Dose | None
+    stage: Stage
     state: Procedure
     clock: Clock
+    mg_per_ml: float | None = None
+    followed_by: frozenset[str] = frozenset()  # in hindsight, what was heard in the next minutes
 
-    @property
-    def patient(self) -> Patient:
-        return self.state.patient
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        tags = self.state.scenario.tags(self.concept, self.drug)
+        is_shock = (
+            self.dose
+            and self.dose.unit == "J"
+            and tags.isdisjoint(("cardioversion", "defib_charge"))
+        )
+        return tags | {"shock"} if is_shock else tags
 
-    @property
-    def dose(self) -> Dose:
-        return self.cue.treatment.dose or Dose()
+    @cached_property
+    def quantity(self) -> Dose:
+        """The dose in the drug's own unit, as far as it can be worked out."""
+        scenario, size = self.state.scenario, self.state.size
+        dose = for_weight(self.dose or Dose(), size.kilograms or _USUAL_KG)
+        drug = scenario.drug_of(self.concept, self.drug)
+        child = size.group != "adult"
+        return worked_out(dose, scenario.drugs.drugs[drug], child=child) if drug else dose
 
-    @property
-    def due(self) -> bool:
-        return self.cue.kind == "due"
-
-    @property
-    def dosed(self) -> bool:
-        return self.cue.treatment.dose is not None or self.of("shock", "defib_charge")
-
-    def of(self, *concepts: str) -> bool:
-        return self.cue.concept in concepts
-
-    def suspects(self, *findings: str) -> bool:
-        return self.state.scenario.diagnosis in findings or self.patient.has(*findings)
-
-    def given(self, concept: str) -> list[tuple[float, Dose | None]]:
-        """List the doses given, with those that may have been: told of, or only ordered."""
-        doses = [(fact.time_s, fact.action.dose) for fact in self.patient.done.get(concept, ())]
-        if told := self.state.earlier.get(concept):
-            doses.append((told.time_s - (told.ago_s or 0), told.dose))
-        for order in (*self.state.lapsed, *self.state.orders.values()):
+    def given(self, tags: tuple[str, ...]) -> list[Given]:
+        """List the earlier steps of this kind, with those that may have been done unheard."""
+        state, patient = self.state, self.state.patient
+        concepts = state.scenario.concepts_with(tags or (self.concept,))
+        began = patient.arrest_ended if patient.in_arrest else 0
+        earlier = [
+            Given(
+                fact.time_s,
+                fact.action,
+                fact.position >= began and (fact.in_arrest == patient.in_arrest or name == "shock"),
+            )
+            for name in concepts
+            for fact in patient.done.get(name, ())
+        ]
+        earlier += (
+            Given(told.time_s - (told.ago_s or 0), told, True)
+            for told in (*state.earlier.values(), *(state.doubts if self.stage == "due" else ()))
+            if told.concept in concepts
+        )
+        for order in (*state.lapsed, *state.orders.values()):
             by_s = order.latest.time_s + ORDER_GRACE_S
             # "Prepare" does no harm while a slow order is carried out, so it waits longer.
-            patience_s = by_s if self.due else by_s + ORDER_GRACE_S
-            if order.first.concept == concept and not self.clock.before(patience_s):
-                doses.append((by_s, order.latest.dose))
-        return doses
-
-    def too_soon(self, concept: str, interval_s: float) -> bool:
-        """Whether the interval since the last dose still forbids giving, or even preparing."""
-        times = [time_s for time_s, _ in self.given(concept)]
-        wait_s = interval_s if self.due else interval_s - LEAD_S
-        return bool(times) and self.clock.before(max(times) + wait_s)
-
-    def too_few_shocks(self, needed: int) -> bool:
-        """Whether the shock count forbids it. One shock short, it may be drawn up."""
-        return self.patient.counts.get("shock", 0) < (needed if self.due else needed - 1)
+            patience_s = by_s + ORDER_GRACE_S * (self.stage == "prepare")
+            if order.first.concept in concepts and not self.clock.before(patience_s):
+                earlier.append(Given(by_s, order.latest, True))
+        of = state.scenario.tags
+        return [g for g in earlier if not tags or of(g.action.concept, g.action.drug) & {*tags}]
 
 
-RULES: dict[str, Callable[[Case], bool]] = {}
+def breaches(step: Step) -> Iterator[Breach]:
+    """Yield each rule that a step breaks."""
+    yield from _allergy(step)
+    for rule in step.state.scenario.rules_of(step.tags):
+        if _applies(rule, step) and (breach := _broken(rule, step)):
+            yield breach
+    yield from _implausible(step)
 
 
-def _rule(check: Callable[[Case], bool]) -> Callable[[Case], bool]:
-    RULES[check.__name__] = check
-    return check
+def interval_rules(step: Step) -> list[Rule]:
+    """Return the rules that space this step from the one before."""
+    rules = step.state.scenario.rules_of(step.tags)
+    return [rule for rule in rules if rule.interval_s and _applies(rule, step)]
 
 
-def blocked_by(cue: Cue, state: Procedure, clock: Clock) -> str | None:
-    """Return the name of the first rule that the cue breaks."""
-    case = Case(cue, state, clock)
-    for name, check in RULES.items():
-        if check(case):
-            return name
-    return _banned_by_pack(case)
-
-
-@_rule
-def shock_needs_shockable_rhythm(case: Case) -> bool:
-    if not case.of("shock", "defib_charge"):
+def is_allergen(step: Step, *, cross: bool = True) -> bool:
+    """Whether an allergy rules the drug out. Advice for a class is ruled out by any member."""
+    scenario, blamed = step.state.scenario, step.state.allergens
+    if not blamed:
         return False
-    patient = case.patient
-    shock, charge = (patient.last_since_pulse(name) for name in ("shock", "defib_charge"))
-    rhythm = patient.last(*SHOCKABLE)
-    same_arrest = shock or "shock" not in patient.done
-    if patient.phase != "shockable" or (same_arrest and case.too_soon("shock", CYCLE_S)):
-        return True
-    if not case.due:
-        return False
-    if rhythm is None or (shock and rhythm.time_s < shock.time_s + FRESH_RHYTHM_S):
-        return True
-    if charge is None or (shock and charge.position < shock.position):
-        return False
-    # It is charged: for a shock about to be given or gone unheard, or ahead of the rhythm check.
-    ahead = charge.position < rhythm.position and rhythm.time_s - charge.time_s <= PRECHARGE_S
-    after_its_cycle = rhythm.time_s >= charge.time_s + FRESH_RHYTHM_S
-    return not (after_its_cycle or (shock and ahead))
+    drugs = ruled_out(scenario.drugs, blamed, cross=cross)
+    if drug := scenario.drug_of(step.concept, step.drug):
+        return drug in drugs
+    members = [each in drugs for each in scenario.drugs.members(step.concept)]
+    return step.concept in blamed or (step.stage != "done" and any(members))
 
 
-@_rule
-def arrest_adrenaline_needs_arrest(case: Case) -> bool:
-    if not case.of("adrenaline", "adrenaline_infusion") or case.patient.in_arrest:
-        return False
-    limit_mg = 0.5 if case.dose.route == "IM" else MAX_ADRENALINE_WITH_PULSE_MG
-    return case.patient.phase == "rosc" or _milligrams(case.dose, unknown=1) > limit_mg
+def is_essential(step: Step) -> bool:
+    scenario = step.state.scenario
+    drug = scenario.drug_of(step.concept, step.drug)
+    return drug is not None and scenario.drugs.drugs[drug].essential
 
 
-@_rule
-def drug_needs_dose_unit_and_route(case: Case) -> bool:
-    is_drug = case.state.scenario.concept(case.cue.concept).kind == "drug"
-    return is_drug and not case.cue.treatment.fully_dosed
+def _allergy(step: Step) -> Iterator[Breach]:
+    if is_allergen(step) and not is_essential(step):
+        direct = is_allergen(step, cross=False)
+        why = "the patient is allergic to " + ("it" if direct else "a drug that may cross-react")
+        yield Breach(ALLERGY, why, "indication", critical=direct, certain=direct)
 
 
-@_rule
-def adrenaline_waits_for_shocks(case: Case) -> bool:
-    if not case.of("adrenaline") or case.patient.phase not in ("arrest", "shockable"):
-        return False
-    if case.patient.phase == "arrest":
-        return case.due  # the unknown rhythm may be VF
-    if not case.due and "adrenaline" in case.patient.counts:
-        return False  # begun in another rhythm; the interval says when to draw up the next
-    return case.too_few_shocks(SHOCKS_BEFORE_ADRENALINE[case.state.scenario.guideline])
+def _implausible(step: Step) -> Iterator[Breach]:
+    """A dose that a team gave too small is left to the guideline's range."""
+    scenario = step.state.scenario
+    if name := scenario.drug_of(step.concept, step.drug):
+        drug, child = scenario.drugs.drugs[name], step.state.size.group != "adult"
+        if is_plausible(step.quantity, drug, child=child) is False:
+            _, most = drug.range_for(step.quantity.route) or (0, 0)
+            if step.stage != "done" or (amount_in(step.quantity, drug.unit) or 0) > most:
+                why = f"nobody is given more than {most:g} {drug.unit} of it at once"
+                yield Breach(IMPLAUSIBLE, why, "dose", critical=True)
 
 
-@_rule
-def adrenaline_keeps_its_interval(case: Case) -> bool:
-    if not case.of("adrenaline"):
-        return False
-    if not case.patient.in_arrest:
-        return case.too_soon("adrenaline", IM_INTERVAL_S)
-    first_of_arrest = "adrenaline" not in case.patient.counts
-    if first_of_arrest and not case.due and "adrenaline" not in case.state.orders:
-        return False
-    return case.too_soon("adrenaline", DRUG_INTERVAL_S)
-
-
-@_rule
-def amiodarone_follows_third_shock(case: Case) -> bool:
-    if not case.of("amiodarone"):
-        return False
-    doses = len(case.given("amiodarone"))
+def _applies(rule: Rule, step: Step) -> bool:
+    state, route = step.state, step.quantity.route
     return (
-        case.patient.phase != "shockable"
-        or doses >= 2
-        or case.too_few_shocks(5 if doses else 3)
-        or case.too_soon("amiodarone", DRUG_INTERVAL_S)
-        or (doses == 1 and _milligrams(case.dose, unknown=300) > 150)
+        state.patient.phase in rule.during
+        and not (rule.advice_only and step.stage == "done")
+        and not (rule.may_prepare and step.stage == "prepare")
+        and state.size.group in rule.ages
+        and step.tags.isdisjoint(rule.except_drugs)
+        and (
+            not rule.routes
+            or (route != "infusion" and any(same_route(route, r) for r in rule.routes))
+        )
+        and not any(route == r or (r == "IV" and same_route(route, r)) for r in rule.except_routes)
+        and (not rule.finding or any(is_present(state, name) for name in rule.finding))
+        and not any(is_present(state, name) for name in rule.unless)
+        and not any(n in state.patient.done or n in step.followed_by for n in rule.unless_done)
+        and (rule.dose_number is None or rule.dose_number == 1 + doses_so_far(step, rule.of))
+        and not (rule.safe_up_to and _exceeds(step.quantity, rule.safe_up_to) is False)
+        and (not rule.strongest_percent or (step.mg_per_ml or 0) > 10 * rule.strongest_percent)
     )
 
 
-@_rule
-def atropine_keeps_its_limits(case: Case) -> bool:
-    if not case.of("atropine"):
-        return False
-    # A dose that nobody named counts as the larger of the two guidelines' doses.
-    doses = [*(dose for _, dose in case.given("atropine")), case.dose]
-    return (
-        case.patient.phase != "pulse"
-        or "transplant" in case.patient.done
-        or sum(_milligrams(dose, unknown=1) for dose in doses) > MAX_ATROPINE_MG
-        or case.too_soon("atropine", DRUG_INTERVAL_S)
+def doses_so_far(step: Step, tags: tuple[str, ...] = ()) -> int:
+    """Count the doses of this kind of episode: in any arrest, or with a pulse."""
+    patient, scenario = step.state.patient, step.state.scenario
+    other_kind = sum(
+        fact.in_arrest != patient.in_arrest and name != "shock"
+        for name in scenario.concepts_with(tags or (step.concept,))
+        for fact in patient.done.get(name, ())
     )
+    return max(0, len(step.given(tags)) - other_kind)
 
 
-@_rule
-def adrenaline_comes_first_in_anaphylaxis(case: Case) -> bool:
-    adjunct = case.of("steroid", "antihistamine", "salbutamol")
-    return adjunct and case.suspects("anaphylaxis") and "adrenaline" not in case.patient.done
+def _broken(rule: Rule, step: Step) -> Breach | None:
+    def breach(verdict: Verdict, *, heard: bool = True) -> Breach:
+        certain = heard and step.stage == "done" and _conditions_were_heard(rule, step)
+        return Breach(rule.logged_as, rule.why, verdict, rule.critical, certain)
+
+    patient = step.state.patient
+    if rule.requires:
+        # Whatever comes first may have been done in silence.
+        met = any(name in patient.done for name in rule.requires)
+        return None if met else breach("order", heard=False)
+    if rule.after:
+        return breach("order", heard=False) if too_few(rule, step) else None
+    if rule.most:
+        over = _exceeds(step.quantity, rule.most)
+        unmeasured = over is None and step.stage != "done" and is_volume(step.quantity)
+        return breach("dose", heard=rule.dose_number is None) if over or unmeasured else None
+    if rule.forbids:
+        return breach("route" if rule.routes and rule.of else "indication")
+
+    given = step.given(rule.counting or rule.of)
+    if rule.interval_s:
+        # Before "give it now", a dose from before the arrest counts too.
+        given = [g for g in given if g.this_episode or (step.stage == "due" and not rule.counting)]
+        wait_s = rule.interval_s - {"prepare": LEAD_S, "due": 0, "done": SLACK_S}[step.stage]
+        soon = given and step.clock.before(max(each.time_s for each in given) + wait_s)
+        return breach("early", heard=given[-1].action.is_sure) if soon else None
+    sure = all(each.action.is_sure for each in given)
+    if rule.most_in_all:
+        unit = rule.most_in_all.unit
+        amounts = [
+            amount_in(dose, unit) for dose in (*(g.action.dose for g in given), step.quantity)
+        ]
+        total = sum(amount or amount_in(rule.unnamed, unit) or 0 for amount in amounts)
+        over = round(total, 6) > (rule.most_in_all.amount or 0)
+        return breach("dose", heard=sure and None not in amounts) if over else None
+    return breach("dose", heard=sure) if len(given) >= rule.most_doses else None
 
 
-@_rule
-def nothing_oral_unless_awake(case: Case) -> bool:
-    if case.dose.route != "oral" and not case.of("carbohydrate"):
+def too_few(rule: Rule, step: Step) -> bool:
+    """Whether a count falls short. One short, a drug may be drawn up."""
+    patient = step.state.patient
+
+    def count(name: str) -> int:
+        # In recurrent VF, a team may rightly count the earlier arrest's shocks too.
+        in_all = len(patient.done.get(name, ())) if step.stage == "done" else 0
+        return max(patient.counts.get(name, 0), in_all if patient.arrest_ended else 0)
+
+    return any(count(name) < n - (step.stage == "prepare") for name, n in rule.after.items())
+
+
+def _exceeds(dose: Dose, limit: Dose) -> bool | None:
+    amount = amount_in(dose, limit.unit)
+    return None if amount is None else amount > (limit.amount or 0)
+
+
+def _conditions_were_heard(rule: Rule, step: Step) -> bool:
+    """Whether the state and the finding that a rule names were known, and not just presumed."""
+    state, now_s = step.state, step.clock.now_s
+    if state.size.doubted and len(rule.ages) < 3:
         return False
-    word = case.patient.last_word("unresponsive")
-    return word is None or word.present or case.patient.phase != "pulse"
-
-
-@_rule
-def nothing_the_patient_reacts_to(case: Case) -> bool:
-    return case.cue.concept in case.state.allergens
-
-
-@_rule
-def compressions_need_arrest(case: Case) -> bool:
-    return case.of("compressions") and not case.patient.in_arrest
-
-
-@_rule
-def cpr_is_not_paused(case: Case) -> bool:
-    checks = case.of("pulse_check", "rhythm_check") and case.patient.in_arrest
-    return case.of("pause_cpr") or (checks and case.too_soon("shock", CYCLE_S))
-
-
-@_rule
-def no_pacing_in_arrest(case: Case) -> bool:
-    return case.of("pacing") and case.patient.in_arrest
-
-
-@_rule
-def breathing_comes_first(case: Case) -> bool:
-    if case.of("opioid", "sedative"):
-        return case.suspects("opioid_overdose", "slow_breathing", "apnoea")
-    if not (case.of("naloxone") and case.due):
+    if rule.finding and not any(is_fresh(state, name, now_s) for name in rule.finding):
         return False
-    if case.patient.in_arrest:
-        return "compressions" not in case.patient.counts
-    return case.patient.has("slow_breathing", "apnoea") and "bag_mask" not in case.patient.done
+    return not rule.depends_on_phase or phase_was_heard(step, rule.during)
 
 
-@_rule
-def no_insulin_in_hypoglycaemia(case: Case) -> bool:
-    return case.of("insulin") and case.suspects("hypoglycaemia")
-
-
-@_rule
-def no_standing_in_anaphylaxis(case: Case) -> bool:
-    return case.of("stand_up") and case.suspects("anaphylaxis")
-
-
-@_rule
-def never_stop_and_adults_only(case: Case) -> bool:
-    return case.of("stop_resuscitation") or (case.dosed and case.patient.has("child"))
-
-
-@_rule
-def nothing_is_due_twice(case: Case) -> bool:
-    """Once it is ordered, or while nothing is heard, "give it now" may ask for a second one."""
-    if not (case.due and case.dosed):
-        return False
-    order = case.state.orders.get(case.cue.concept)
-    return case.state.deaf or bool(order and case.clock.before(order.latest.time_s + CYCLE_S))
-
-
-@_rule
-def advice_rests_on_a_fact(case: Case) -> bool:
-    """Questions, negations and hypotheticals make no facts, so they can trigger nothing."""
-    return case.cue.trigger is None
-
-
-def _banned_by_pack(case: Case) -> str | None:
-    interval_s = case.cue.treatment.interval_s
-    if interval_s and case.too_soon(case.cue.concept, interval_s):
-        return "pack: too soon after the last one"
-    for ban in case.state.scenario.never:
-        if (
-            case.of(ban.concept)
-            and case.patient.phase in ban.during
-            and (ban.finding is None or case.patient.has(ban.finding))
-            and (ban.before is None or ban.before not in case.patient.done)
-        ):
-            return f"pack: {ban.why}"
-    return None
-
-
-def _milligrams(dose: Dose | None, *, unknown: float) -> float:
-    """Read an amount of adrenaline, atropine or amiodarone as milligrams."""
-    if dose is None or dose.amount is None:
-        return unknown
-    if dose.unit is None:  # "five hundred of atropine" is micrograms, "one" is a milligram
-        return dose.amount / 1000 if dose.amount >= 50 else dose.amount
-    return dose.amount * _MG_PER_UNIT[dose.unit] if dose.unit in _MG_PER_UNIT else unknown
+def phase_was_heard(step: Step, during: tuple[str, ...] = ARREST) -> bool:
+    state = step.state
+    if not state.patient.in_arrest:  # the line that began an arrest may have gone unheard
+        return step.followed_by.isdisjoint((*SIGNS_OF_ARREST, "rosc", "asystole", "pea"))
+    signs = (*RHYTHMS, *SIGNS_OF_ARREST) if set(ARREST) <= set(during) else RHYTHMS
+    times = (heard_at(state, name) for name in signs)
+    return any(at_s is not None and step.clock.now_s - at_s <= FRESH_S for at_s in times)

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import TypeVar
 
+from forecue.procedure.age import Size, size_of
+from forecue.procedure.bounds import Bounds
+from forecue.procedure.clock import Clock
 from forecue.procedure.events import (
     ActionRecorded,
     ActionRetracted,
@@ -18,20 +21,27 @@ from forecue.procedure.events import (
     ChartRead,
     MicrophoneChanged,
     Options,
+    PatientDescribed,
+    ScenarioBounded,
+    SceneChanged,
     SessionEnded,
     SessionStarted,
     StepsPredicted,
 )
 from forecue.procedure.patient import Patient
 from forecue.procedure.scenario import Scenario
+from forecue.procedure.values import AgeGroup, Demographics
 
 # An order takes this long to carry out. Unconfirmed after that, it may have been carried out.
 ORDER_GRACE_S = 45
 MAX_LAPSED = 100
+MAX_DOUBTS = 20
 
 AdviceKey = tuple[str, AdviceKind]
 Key = TypeVar("Key")
 Item = TypeVar("Item")
+
+_AN_ADULT = Demographics.model_construct()
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +64,10 @@ class Procedure:
     orders: Mapping[str, Order] = field(default_factory=dict)
     lapsed: tuple[Order, ...] = ()  # the last few that were never confirmed, and ordered anew
     earlier: Mapping[str, ActionRecorded] = field(default_factory=dict)  # doses told as history
-    topic: ActionRecorded | None = None  # what "it" refers to
+    doubts: tuple[ActionRecorded, ...] = ()  # the last few steps that may have been done
+    bounds: Bounds = field(default_factory=Bounds)
+    described: Demographics | None = None  # by the instructor, during the session
+    charted_child: Demographics | None = None
     allergies: tuple[ActionRecorded, ...] = ()  # as heard in the room
     charted_allergies: frozenset[str] = frozenset()  # as the health record has them
     prediction: StepsPredicted | None = None
@@ -65,11 +78,34 @@ class Procedure:
 
     @property
     def allergens(self) -> frozenset[str]:
-        return self.charted_allergies.union(allergy.concept for allergy in self.allergies)
+        return self.charted_allergies.union(each.drug or each.concept for each in self.allergies)
+
+    @property
+    def size(self) -> Size:
+        medicine, options = self.scenario.medicine, self.options
+        assert medicine is not None
+        given = self.described
+        if given is None and (options.age is not None or options.weight):
+            given = Demographics(age=options.age, weight=options.weight, group=self._pack_group)
+        given = given or self.charted_child or self.scenario.patient or _AN_ADULT
+        # A mother's team speaks of her baby.
+        settled = self.described is not None or "postpartum" in self.scenario.presumed
+        return size_of(medicine, given, self.patient, believe_speech=not settled)
+
+    @property
+    def _pack_group(self) -> AgeGroup | None:
+        group = self.scenario.patient.group if self.scenario.patient else None
+        return None if group == "adult" else group
+
+    def is_running(self, clock: Clock) -> bool:
+        """Whether the scenario is under way, and this is no pre-brief or debrief."""
+        start_s, end_s = self.bounds.start_s, self.bounds.end_s
+        return not clock.before(start_s) and (end_s is None or clock.before(end_s))
 
 
 def begin(started: SessionStarted) -> Procedure:
-    return Procedure(started.scenario, started.options, Patient(started.scenario.expects_arrest))
+    scenario, options = started.scenario, started.options
+    return Procedure(scenario, options, Patient(scenario.expects_arrest), bounds=Bounds.of(options))
 
 
 def evolve(state: Procedure, event: AnyEvent) -> Procedure:
@@ -85,7 +121,12 @@ def evolve(state: Procedure, event: AnyEvent) -> Procedure:
             keys: set[AdviceKey] = {(event.concept, event.kind), (event.concept, "prepare")}
             return replace(state, dismissed=state.dismissed | keys)
         case ChartRead():
-            return replace(state, charted_allergies=frozenset(event.allergies))
+            allergies = frozenset(event.allergies)
+            return replace(state, charted_allergies=allergies, charted_child=event.child)
+        case PatientDescribed():
+            return replace(state, described=event.patient)
+        case ScenarioBounded() | SceneChanged():
+            return _bounded(state, state.bounds.after(event))
         case StepsPredicted():
             return replace(state, prediction=event, outdated=False)
         case AdvisoryIssued():
@@ -106,13 +147,32 @@ def evolve(state: Procedure, event: AnyEvent) -> Procedure:
     return state
 
 
+def _bounded(state: Procedure, bounds: Bounds) -> Procedure:
+    """Forget the talk of a pre-brief, or take it back in. Its allergies hold either way."""
+    state = replace(state, bounds=bounds)
+    start_s = bounds.start_s
+    return replace(
+        state,
+        patient=_refolded(state, state.history),
+        orders={name: each for name, each in state.orders.items() if each.first.time_s >= start_s},
+        lapsed=tuple(each for each in state.lapsed if each.first.time_s >= start_s),
+        doubts=tuple(each for each in state.doubts if each.time_s >= start_s),
+        prediction=None,
+    )
+
+
 def _with_request(state: Procedure, action: ActionRecorded) -> Procedure:
     """Open, renew or close the order for this concept."""
     name, order = action.concept, state.orders.get(action.concept)
     if action.note == "allergy":
         return replace(state, allergies=(*state.allergies, action))
-    kind = state.scenario.concept(name).kind
-    if kind == "finding":
+    if action.time_s < state.bounds.start_s:
+        return state
+    if action.note == "unsure" and action.status == "mentioned":
+        return replace(state, doubts=(*state.doubts, action)[-MAX_DOUBTS:])
+    if action.status == "done" and state.doubts:  # it was this that may have been heard
+        state = replace(state, doubts=tuple(d for d in state.doubts if d.concept != name))
+    if state.scenario.concept(name).kind == "finding":
         return state
     if action.note == "earlier" and name not in state.patient.done:
         return replace(state, earlier={**state.earlier, name: action})
@@ -129,9 +189,7 @@ def _with_request(state: Procedure, action: ActionRecorded) -> Procedure:
         orders = _without(orders, name)
     elif order and action.status in ("done", "negated") and action.time_s >= order.latest.time_s:
         orders, lapsed = _without(orders, name), (*lapsed, order)
-    # After "checking the sugar", its value may follow.
-    topic = state.topic if action.status == "done" and kind != "measurement" else action
-    return replace(state, orders=orders, lapsed=lapsed[-MAX_LAPSED:], topic=topic)
+    return replace(state, orders=orders, lapsed=lapsed[-MAX_LAPSED:])
 
 
 def _with_fact(state: Procedure, action: ActionRecorded) -> Procedure:
@@ -141,7 +199,7 @@ def _with_fact(state: Procedure, action: ActionRecorded) -> Procedure:
     # A late event takes its place in time, so that an old "VF" cannot undo a newer "ROSC".
     at = bisect_right(state.history, action.time_s, key=lambda earlier: earlier.time_s)
     history = (*state.history[:at], action, *state.history[at:])
-    late = at < len(state.history)
+    late = at < len(state.history) or not state.bounds.holds(action)
     patient = _refolded(state, history) if late else state.patient.after(action)
     if state.dismissed:
         same_phase = patient.phase == state.patient.phase
@@ -163,8 +221,8 @@ def _retracted(state: Procedure, event: ActionRetracted) -> Procedure:
         orders={name: order for name, order in state.orders.items() if order.first is not line},
         lapsed=tuple(order for order in state.lapsed if order.first is not line),
         earlier={name: dose for name, dose in state.earlier.items() if dose is not line},
+        doubts=tuple(doubt for doubt in state.doubts if doubt is not line),
         allergies=tuple(allergy for allergy in state.allergies if allergy is not line),
-        topic=None if state.topic and state.topic.concept == event.concept else state.topic,
         outdated=True,
     )
 
@@ -173,11 +231,14 @@ def line_at(state: Procedure, concept: str, time_s: float) -> ActionRecorded | N
     """Return the timeline's line at a time, if the advice can depend on it. A fact comes first."""
     orders = (order.first for order in (*state.orders.values(), *state.lapsed))
     lines = [*reversed(state.history), *orders, *state.earlier.values(), *state.allergies]
+    lines += state.doubts
     return next((a for a in lines if a.concept == concept and a.time_s == time_s), None)
 
 
 def _refolded(state: Procedure, history: tuple[ActionRecorded, ...]) -> Patient:
-    return reduce(Patient.after, history, Patient(state.scenario.expects_arrest))
+    return reduce(
+        Patient.after, filter(state.bounds.holds, history), Patient(state.scenario.expects_arrest)
+    )
 
 
 def _without(mapping: Mapping[Key, Item], key: Key) -> dict[Key, Item]:

@@ -7,6 +7,8 @@ from typing import Literal
 
 from pydantic import AwareDatetime
 
+from forecue.procedure.allergies import charted, ruled_out
+from forecue.procedure.bounds import Bounds
 from forecue.procedure.charts import Chart, Risk
 from forecue.procedure.events import (
     ActionRecorded,
@@ -30,6 +32,7 @@ from forecue.procedure.events import (
     SpeechHeard,
 )
 from forecue.procedure.scenario import Scenario
+from forecue.procedure.speakers import is_outsider
 from forecue.procedure.traces import Step, Trace
 from forecue.procedure.values import Dose, Guideline, Status, Value
 
@@ -43,6 +46,11 @@ class Action(Value):
     dose: Dose | None
     ordered_s: float | None
     corrected: bool = False  # added or moved by the instructor
+    drug: str | None = None  # the member, where the concept is a class
+    value: float | None = None
+    speaker: str | None = None
+    confidence: float | None = None
+    unsure: bool = False  # it may have been done, and is a question for the instructor
 
 
 class Advisory(Value):
@@ -56,6 +64,8 @@ class Advisory(Value):
     probability: float | None
     lead_s: float | None = None  # how long it had stood when its action was done
     answer: Answer | None = None
+    dose: Dose | None = None
+    drug: str | None = None
 
 
 class Tick(Value):
@@ -67,6 +77,36 @@ class Tick(Value):
     evidence: str | None
 
 
+class Allergy(Value):
+    """An entry of the patient's record, and the drugs that it rules out."""
+
+    entry: str
+    rules_out: tuple[str, ...]
+
+    def __str__(self) -> str:
+        matched = f"rules out {', '.join(self.rules_out)}" if self.rules_out else "matches no drug"
+        return f"{self.entry} ({matched})"
+
+
+class Point(Value):
+    """A fault for the debrief or, where it is not ``certain``, a question for the instructor."""
+
+    concept: str
+    time_s: float
+    verdict: str
+    critical: bool
+    certain: bool
+    label: str
+    why: str
+    evidence: str
+
+
+class Verdicts(Value):
+    points: tuple[Point, ...]  # the critical ones first
+    proposal: int | None  # from 1 to 5; None if nothing was heard
+    key_times: dict[str, float | None]  # in seconds, by title
+
+
 class Summary(Value):
     session: str
     title: str
@@ -76,6 +116,8 @@ class Summary(Value):
     attendance: Attendance
     started_at: AwareDatetime
     duration_s: float
+    start_s: float = 0  # of the scenario, after any pre-brief
+    end_s: float | None = None
     ended: bool
     actions: tuple[Action, ...]
     advisories: tuple[Advisory, ...]
@@ -84,8 +126,10 @@ class Summary(Value):
     transcript: tuple[SpeechHeard, ...]
     microphone: tuple[MicrophoneChanged, ...]
     chart: Chart | None
+    allergies: tuple[Allergy, ...] = ()
     risk: Risk | None  # the latest
     grades: tuple[SessionGraded, ...]  # each rater's latest
+    debrief: Verdicts | None = None  # once the session has been analysed
 
     @property
     def done(self) -> list[Action]:
@@ -108,9 +152,20 @@ def summarise(session: str, events: Sequence[AnyEvent], *, as_heard: bool = Fals
     lines = [e for e in events if isinstance(e, ActionRecorded | ActionRetracted)]
     if as_heard:
         lines = [e for e in lines if isinstance(e, ActionRecorded) and e.note != "corrected"]
+    bounds = Bounds.of(started.options, events)
+    lines = [e for e in lines if isinstance(e, ActionRetracted) or bounds.holds(e)]
     actions = _actions(started.scenario, lines)
+    chart = next((e.chart for e in reversed(events) if isinstance(e, ChartRead)), None)
+    allergies = _allergies(started.scenario, chart)
     scores = [event for event in events if isinstance(event, RiskScored)]
-    advisories = [*_advisories(events), *_risk_advisories(scores)]
+    advisories = [
+        *(
+            a
+            for a in _advisories(events, started.scenario, allergies)
+            if a.time_s >= bounds.start_s
+        ),
+        *_risk_advisories(scores),
+    ]
     speech = [event for event in events if isinstance(event, SpeechHeard)]
     return Summary(
         session=session,
@@ -124,13 +179,29 @@ def summarise(session: str, events: Sequence[AnyEvent], *, as_heard: bool = Fals
         ended=any(isinstance(event, SessionEnded) for event in events),
         actions=actions,
         advisories=tuple(sorted(advisories, key=lambda advisory: advisory.time_s)),
-        withheld=tuple(event for event in events if isinstance(event, AdvisoryWithheld)),
+        withheld=tuple(
+            e for e in events if isinstance(e, AdvisoryWithheld) and bounds.spans(e.time_s)
+        ),
         checklist=_checklist(started.scenario, actions),
         transcript=tuple(sorted(speech, key=lambda event: event.time_s)),
         microphone=tuple(event for event in events if isinstance(event, MicrophoneChanged)),
-        chart=next((e.chart for e in reversed(events) if isinstance(e, ChartRead)), None),
+        start_s=bounds.start_s,
+        end_s=bounds.end_s,
+        chart=chart,
+        allergies=allergies,
         risk=scores[-1].risk if scores else None,
         grades=tuple({e.rater: e for e in events if isinstance(e, SessionGraded)}.values()),
+    )
+
+
+def _allergies(scenario: Scenario, chart: Chart | None) -> tuple[Allergy, ...]:
+    formulary = scenario.drugs
+    entries = charted(formulary, chart) if chart and scenario.medicine else {}
+    return tuple(
+        Allergy(
+            entry=entry, rules_out=tuple(sorted(map(formulary.label, ruled_out(formulary, own))))
+        )
+        for entry, own in entries.items()
     )
 
 
@@ -154,13 +225,18 @@ def _actions(
             open_orders[event.concept] = row
         rows[row] = Action(
             concept=event.concept,
-            label=scenario.concept(event.concept).label,
+            label=scenario.label(event.concept, event.drug),
             status=event.status,
             time_s=time_s,
             evidence=evidence,
             dose=event.dose,
             ordered_s=event.ordered_s,
             corrected=event.note == "corrected",
+            drug=event.drug,
+            value=event.value,
+            speaker=event.speaker,
+            confidence=event.confidence,
+            unsure=event.note == "unsure" and event.status == "mentioned",
         )
     return tuple(sorted(rows.values(), key=lambda action: action.time_s))
 
@@ -174,7 +250,9 @@ def _retract(rows: dict[int, Action], open_orders: dict[str, int], event: Action
             del open_orders[event.concept]
 
 
-def _advisories(events: Iterable[AnyEvent]) -> list[Advisory]:
+def _advisories(
+    events: Iterable[AnyEvent], scenario: Scenario, allergies: Sequence[Allergy]
+) -> list[Advisory]:
     issued: list[Advisory] = []
     standing: dict[tuple[str, AdviceKind], int] = {}
     met_by: dict[tuple[str, float], list[int]] = defaultdict(list)  # by action and its time
@@ -205,6 +283,11 @@ def _advisories(events: Iterable[AnyEvent]) -> list[Advisory]:
         elif isinstance(event, AdvisoryIssued):
             standing[event.concept, event.kind] = len(issued)
             issued.append(Advisory(**event.model_dump(include=set(Advisory.model_fields))))
+            # The record's own words stay out of the log, so that they can be erased.
+            drug = scenario.drug_of(event.concept, event.drug) if event.despite_allergy else None
+            label = drug and scenario.drugs.label(drug)
+            if entries := [each.entry for each in allergies if label in each.rules_out]:
+                update(len(issued) - 1, text=f"{event.text}: {'; '.join(entries)}")
         elif isinstance(event, AdvisoryClosed):
             row = standing.pop((event.concept, event.kind))
             update(row, until_s=event.time_s)
@@ -231,11 +314,13 @@ def _risk_advisories(scores: Sequence[RiskScored]) -> Iterator[Advisory]:
 def _checklist(scenario: Scenario, actions: Iterable[Action]) -> tuple[Tick, ...]:
     done: dict[str, list[Action]] = defaultdict(list)
     for action in actions:
-        if action.status == "done":
+        # An outsider's word counts only where it answers the team's own request.
+        unasked = is_outsider(action.speaker) and action.ordered_s is None
+        if action.status == "done" and not unasked:
             done[action.concept].append(action)
     ticks = []
     for item in scenario.checklist:
-        act = done[item.concept][item.nth - 1] if len(done[item.concept]) >= item.nth else None
-        time_s, evidence = (act.time_s, act.evidence) if act else (None, None)
+        acts = [act for act in done[item.concept] if item.accepts(act.dose)][item.nth - 1 :]
+        time_s, evidence = (acts[0].time_s, acts[0].evidence) if acts else (None, None)
         ticks.append(Tick(concept=item.concept, text=item.text, time_s=time_s, evidence=evidence))
     return tuple(ticks)

@@ -10,7 +10,7 @@ from forecue.formats.recordings import RECORDING_SUFFIXES, read_recording
 from forecue.procedure.events import ActionReported, Input, SessionEnded
 from forecue.procedure.scenario import Scenario
 from forecue.tables.files import listing
-from forecue.understanding.interpreter import interpreter_for
+from forecue.understanding.labels import read_label
 
 if TYPE_CHECKING:
     from forecue.speech.recognizers import Recognizer
@@ -44,7 +44,7 @@ def read_inputs(
 def unknown_actions(scenario: Scenario, inputs: Iterable[Input]) -> str | None:
     """Return a warning, if a log names actions that the scenario does not know."""
     reported = {each.concept: each for each in inputs if isinstance(each, ActionReported)}
-    read = (interpreter_for(scenario).understand(each) for each in reported.values())
+    read = (read_label(scenario, each) for each in reported.values())
     unknown = {m.concept for each in read for m in each.mentions} - scenario.concepts.keys()
     if not unknown:
         return None

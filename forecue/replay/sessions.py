@@ -15,7 +15,9 @@ def replay(engine: Engine, start: StartRequested, inputs: Sequence[Input]) -> Su
     return summarise(*store_whole(engine, start, with_end(inputs)))
 
 
-def rerun(engine: Engine, start: StartRequested, events: Sequence[AnyEvent]) -> Summary:
+def rerun(
+    engine: Engine, start: StartRequested, events: Sequence[AnyEvent]
+) -> tuple[str, list[AnyEvent]]:
     """Replay a stored session with its people, its corrections and its patient's present record."""
     started = start_of(events)
     assert started is not None
@@ -24,7 +26,7 @@ def rerun(engine: Engine, start: StartRequested, events: Sequence[AnyEvent]) -> 
     start = start.model_copy(update={"attendance": started.attendance, "patient": patient})
     # An erased patient has no record, but what they must not be given still holds.
     erased = [read.model_copy(update={"time_s": 0})] if read and not patient else []
-    return summarise(*store_whole(engine, start, [*erased, *with_end(inputs_of(events))]))
+    return store_whole(engine, start, [*erased, *with_end(inputs_of(events))])
 
 
 def store_whole(

@@ -18,18 +18,20 @@ from forecue.procedure.events import (
     Input,
     MicrophoneChanged,
     Options,
+    PatientDescribed,
+    QuestionAnswered,
+    ScenarioBounded,
     SessionEnded,
     SpeechHeard,
     StartRequested,
 )
-from forecue.procedure.scenario import Scenario, Stage
-from forecue.procedure.values import DEFAULT_GUIDELINE, Guideline, Name, Text, Value
+from forecue.procedure.scenario import MAX_RUN_STEPS, Scenario, Stage
+from forecue.procedure.values import DEFAULT_GUIDELINE, GUIDELINES, Guideline, Name, Text, Value
 
 VERSION = 1
 WORKER = "forecue-worker"  # the origin of what workers publish
 MAX_BYTES = 512 * 1024
 MAX_COURSE_DEPTH = 12
-MAX_COURSE_STEPS = 5000
 
 Identifier = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f\x7f-\x9f]+$", max_length=200)]
 Code = Literal[
@@ -82,6 +84,9 @@ TYPES: dict[str, type[Start | Input]] = {
     "action": ActionReported,
     "correction": ActionCorrected,
     "answer": AdvisoryAnswered,
+    "patient": PatientDescribed,
+    "bounds": ScenarioBounded,
+    "verdict": QuestionAnswered,
     "microphone": MicrophoneChanged,
     "tick": ClockTicked,
     "end": SessionEnded,
@@ -206,6 +211,10 @@ def _scenario(start: Start) -> Scenario:
         try:
             return load_bundled(start.scenario, start.guideline or DEFAULT_GUIDELINE)
         except ForecueError:
+            if start.guideline not in (None, *GUIDELINES):
+                raise RefusedError(
+                    "invalid", f"guideline: it must be {' or '.join(GUIDELINES)}."
+                ) from None
             choices = ", ".join(bundled())
             raise RefusedError("invalid", f"scenario: the bundled ones are {choices}.") from None
     if start.guideline not in (None, start.scenario.guideline):
@@ -214,12 +223,12 @@ def _scenario(start: Start) -> Scenario:
     return start.scenario.model_copy(update={"bundled": False})
 
 
-def _check_course(stage: Stage, depth: int = 1) -> int:
-    """Return the most steps that a stage can yield. A model is fitted to hundreds of its runs."""
-    if depth > MAX_COURSE_DEPTH:
+def _check_course(course: Stage) -> None:
+    if _depth(course) > MAX_COURSE_DEPTH:
         raise RefusedError("oversized", f"course: it is nested over {MAX_COURSE_DEPTH} deep.")
-    inner = [_check_course(s, depth + 1) if isinstance(s, Stage) else 1 for s in stage.steps]
-    steps = max(stage.times) * (max(inner) if stage.order == "one" else sum(inner))
-    if steps > MAX_COURSE_STEPS:
-        raise RefusedError("oversized", f"course: it can run to over {MAX_COURSE_STEPS:,} steps.")
-    return steps
+    if course.longest_run() > MAX_RUN_STEPS:
+        raise RefusedError("oversized", f"course: it can run to over {MAX_RUN_STEPS:,} steps.")
+
+
+def _depth(stage: Stage) -> int:
+    return 1 + max((_depth(each) for each in stage.steps if isinstance(each, Stage)), default=0)

@@ -56,13 +56,6 @@ def reply_in(clause: Clause) -> Reply | None:
     return None
 
 
-def misheard_subject(clause: Clause) -> str:
-    """Return the X of "X has gone in", joined into one word, or ``""``."""
-    ends = (m.start for m in clause.marks if m.meaning in (Marker.DONE, Marker.IN_PLACE))
-    subject = content_words(clause, end=min(ends, default=clause.start))
-    return "".join(subject) if len(subject) <= _MAX_WORDS and not clause.has(Marker.NOT) else ""
-
-
 def content_words(clause: Clause, end: int | None = None) -> list[str]:
     texts = (clause.text(at) for at in range(clause.start, clause.end if end is None else end))
     return [text for text in texts if text not in _PADDING and not is_dose_word(text)]

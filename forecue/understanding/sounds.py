@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from typing import Protocol
 
 from jellyfish import metaphone
 from rapidfuzz import fuzz, process
@@ -16,24 +17,29 @@ LEAST_FOR_NONSENSE = 74
 LEAST_FOR_ENGLISH = 85
 LEAST_FOR_ONE_ENGLISH_WORD = 91
 LEAST_FOR_KNOWN = 93
+LEAST_FOR_OTHERS = 88
+LEAST_IN_LETTERS = 72
 RARE = 100  # the dictionary counts a word less often than this: as good as nonsense
 
-# Heard as themselves, so that they are never taken for the drug that they resemble.
-OTHER_DRUGS = """
-    adenosine aminophylline amlodipine ampicillin aspirin atracurium atrovent bicarbonate calcium
-    ceftriaxone chlorhexidine chlorpromazine dexmedetomidine digoxin dobutamine dopamine dronedarone
-    ephedrine etomidate fentanyl flumazenil furosemide glucagon glycopyrrolate heparin hydralazine
-    hydrocodone hydromorphone ipratropium isoprenaline ketamine labetalol lidocaine magnesium
-    marcaine metaraminol methadone metoprolol midazolam morphine naltrexone naproxen noradrenaline
-    norepinephrine ondansetron oxycodone oxytocin paracetamol phenylephrine potassium propofol
-    rocuronium salmeterol suboxone suxamethonium troponin vasopressin
-""".split()
 _NEVER_JOINED = MARKS | {NUMBER, "no", "not", "is"}
+_BEFORE_A_DRUG = frozenset("of give giving given gave push pushing pushed the some".split())
+_AFTER_A_DRUG = frozenset((NUMBER, *"is has in given going running pushed please".split()))
+
+
+class Span(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
 
 
 class Sounds:
-    def __init__(self, targets: Iterable[str], is_known: Callable[[str], bool]) -> None:
-        self._targets = list(dict.fromkeys([*(each.lower() for each in targets), *OTHER_DRUGS]))
+    def __init__(
+        self, expected: Iterable[str], others: Iterable[str], is_known: Callable[[str], bool]
+    ) -> None:
+        """``others`` are heard as themselves, and are only mended from a close likeness."""
+        self._expected = dict.fromkeys(each.lower() for each in expected)
+        self._targets = list(self._expected | dict.fromkeys(others))
         self._keys = [_key(target) for target in self._targets]
         self._unjoined = _NEVER_JOINED | set(self._targets)
         self._is_known = lru_cache(maxsize=8192)(is_known)
@@ -50,6 +56,18 @@ class Sounds:
                 mended[start:end] = [Word(target), *[None] * (end - start - 1)]
         return [word for word in mended if word]
 
+    def strange_subjects(self, said: Sequence[Word], named: Iterable[Span]) -> list[str]:
+        """List each rare word that stands where a drug's name would, and names no concept."""
+        taken = {at for span in named for at in range(span.start, span.end)}
+        texts = ["", *(word.text for word in said), ""]
+        strange = []
+        for at, word in enumerate(said):
+            placed = texts[at] in _BEFORE_A_DRUG or texts[at + 2] in _AFTER_A_DRUG
+            free = placed and at not in taken and len(word.text) > LEAST_LETTERS
+            if free and not self._is_known(word.text) and self._dictionary[word.text] < RARE:
+                strange.append(word.text)
+        return strange
+
     def _candidates(self, said: Sequence[Word]) -> Iterator[tuple[float, int, int, str]]:
         for start in range(len(said)):
             pieces: list[str] = []
@@ -59,7 +77,12 @@ class Sounds:
                 pieces.append(word.text)
                 joined = "".join(pieces)
                 for score, target in self.alike(joined)[:1] if len(joined) >= LEAST_LETTERS else ():
-                    if score >= LEAST_FOR_NONSENSE and score >= self._least(pieces):
+                    least = LEAST_FOR_NONSENSE if target in self._expected else LEAST_FOR_OTHERS
+                    if (
+                        score >= least
+                        and score >= self._least(pieces)
+                        and _could_be(pieces, target)
+                    ):
                         yield score, start, start + len(pieces), target
 
     def _least(self, pieces: Sequence[str]) -> float:
@@ -76,13 +99,21 @@ class Sounds:
     def _alike(self, heard: str) -> list[tuple[float, str]]:
         """List the targets most like what was heard, each with its likeness, the best first."""
         found = []
-        alike = process.extract(_key(heard), self._keys, scorer=fuzz.ratio, score_cutoff=50)
+        alike = process.extract(_key(heard), self._keys, scorer=fuzz.ratio, score_cutoff=55)
         for key, by_sound, i in alike:
             # Many words share a short key, so there the letters must count for more.
             weight = 0.6 if len(key) >= 5 else 0.4
             by_letters = fuzz.ratio(heard, self._targets[i])
             found.append((weight * by_sound + (1 - weight) * by_letters, self._targets[i]))
         return sorted(found, reverse=True)
+
+
+def _could_be(pieces: Sequence[str], target: str) -> bool:
+    """One long word that is spelled quite otherwise is another drug, as dextran is no dextrose."""
+    close = (
+        fuzz.ratio(pieces[0], target) >= LEAST_IN_LETTERS and abs(len(pieces[0]) - len(target)) <= 3
+    )
+    return len(pieces) > 1 or close
 
 
 @cache

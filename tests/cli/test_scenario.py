@@ -50,13 +50,18 @@ def test_a_new_pack_works_is_found_by_its_id_and_points_to_its_schema(packs):
     assert json.loads((packs / address).read_text()) == forecue("scenario", "schema").json
 
 
-def test_new_never_overwrites_and_never_hides_another_pack(packs):
+def test_new_never_overwrites(packs):
     forecue("scenario", "new", "mine")
     (packs / "mine.yaml").write_text("my work")
     assert "there already" in forecue("scenario", "new", "Mine").refusal
     assert (packs / "mine.yaml").read_text() == "my work"
-    assert "a bundled pack" in forecue("scenario", "new", "Hypoglycemia").refusal
     assert "cannot name a pack" in forecue("scenario", "new", "../..").refusal
+
+
+def test_a_pack_of_ones_own_takes_the_place_of_the_bundled_one_with_its_id(packs):
+    forecue("scenario", "new", "hypoglycaemia")
+    assert not open_scenario("Hypoglycemia").bundled
+    assert [each["id"] for each in forecue("scenario", "list").json].count("hypoglycaemia") == 1
 
 
 def test_a_copy_advises_as_its_model_does_and_is_the_users_own(tmp_path):

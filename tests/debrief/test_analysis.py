@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from forecue.debrief.analysis import analyse
 from forecue.debrief.export import report
 from forecue.packs.loading import load_scenario
-from forecue.procedure.events import ActionCorrected
-from forecue.procedure.scenario import Item
+from forecue.procedure.events import ActionCorrected, QuestionAnswered
 from forecue.procedure.values import Dose
 from tests.debrief.cases import VF, debriefed, ended, played
 from tests.procedure.room import Room
@@ -40,7 +39,8 @@ def test_an_arrest_is_timed_against_the_guideline():
 def test_adrenaline_after_two_shocks_is_right_for_aha_and_early_for_erc():
     aha, erc = debriefed(VF), debriefed(VF, guideline="erc")
     assert (found(aha, "adrenaline"), outcome(aha, "adrenaline")) == ([], "heard")
-    assert (found(erc, "adrenaline"), outcome(erc, "adrenaline")) == (["order"], "flagged")
+    assert (found(erc, "adrenaline"), outcome(erc, "adrenaline")) == (["order"], "heard")
+    assert [(each.concept, each.certain) for each in erc.questions][:1] == [("adrenaline", False)]
     assert times(erc)["adrenaline"] == (185, "early")
 
 
@@ -110,22 +110,15 @@ def test_the_interval_between_doses_depends_on_the_drug_and_the_phase(pack, step
         ("anaphylaxis", "0 anaphylaxis, 20 adrenaline", "salbutamol", "not_called_for"),
         ("anaphylaxis", "0 wheeze, 20 adrenaline", "salbutamol", "not_heard"),
         ("anaphylaxis", "0 anaphylaxis, 20 ?adrenaline, 300 oxygen", "adrenaline", "ordered"),
-        ("anaphylaxis", "0 anaphylaxis, 200 adrenaline", "adrenaline", "flagged"),
+        ("anaphylaxis", "0 anaphylaxis, 200 adrenaline", "adrenaline", "heard"),
         ("hypoglycaemia", "0 hypoglycaemia, 30 glucagon, 300 oxygen", "glucose", "not_called_for"),
         ("hypoglycaemia", "0 hypoglycaemia, 30 glucose", "glucagon", "not_called_for"),
         ("opioid-overdose", "0 apnoea, 9 bag_mask, 40 naloxone", "suction", "not_called_for"),
-        ("opioid-overdose", "0 apnoea, 40 naloxone", "naloxone", "flagged"),
+        ("opioid-overdose", "0 apnoea, 40 naloxone", "naloxone", "heard"),
     ],
 )
 def test_only_a_step_that_the_case_called_for_can_be_missed(pack, steps, concept, expected):
     assert outcome(debriefed(steps, pack), concept) == expected
-
-
-def test_a_session_from_before_items_had_conditions_is_judged_by_them_too():
-    pack = load_scenario("bradycardia", "aha")
-    plain = tuple(Item(concept=i.concept, nth=i.nth, text=i.text) for i in pack.checklist)
-    debrief = debriefed("0 bradycardia", pack.model_copy(update={"checklist": plain}))
-    assert outcome(debrief, "compressions") == "not_called_for"
 
 
 def test_a_repeat_is_expected_only_once_it_falls_due():
@@ -159,13 +152,13 @@ def test_a_finding_needs_evidence_against_the_step(pack, steps, concept, kinds):
     [
         ("aha", Dose(amount=0.3, unit="mg", route="IM"), []),
         ("aha", Dose(amount=500, unit="micrograms"), []),
-        ("aha", Dose(amount=5), []),
+        ("aha", Dose(amount=5), ["dose"]),
         ("erc", Dose(amount=0.3, unit="mg", route="IM"), ["dose"]),
         ("aha", Dose(amount=1, unit="mg"), ["dose"]),
-        ("aha", Dose(amount=0.5, unit="mg", route="IV"), ["dose"]),
+        ("aha", Dose(amount=0.5, unit="mg", route="IV"), ["dose", "route"]),
     ],
 )
-def test_a_dose_is_held_to_the_words_of_its_item(guideline, dose, kinds):
+def test_a_dose_is_held_to_the_guideline(guideline, dose, kinds):
     room = Room("anaphylaxis", guideline).report("adrenaline", 10, dose=dose)
     assert found(analyse("", ended(room).events), "adrenaline") == kinds
 
@@ -196,16 +189,19 @@ def test_a_pause_and_a_fault_that_overlap_are_one_deaf_stretch():
     assert [(gap.start_s, gap.end_s) for gap in debrief.case.deaf] == [(10, 40), (90, 100)]
 
 
-def test_a_key_time_that_was_missed_holds_the_overall_proposal_down():
+def test_a_key_time_that_was_missed_holds_the_proposal_down_once_it_is_confirmed():
     items = load_scenario("anaphylaxis", "aha").checklist
     rest = [item.concept for item in items if item.concept != "adrenaline"]
 
-    def proposed(adrenaline_s):
+    def proposed(adrenaline_s, happened=None):
         steps = [*((30 + 2 * n, name) for n, name in enumerate(rest)), (adrenaline_s, "adrenaline")]
         course = ", ".join(f"{at} {name}" for at, name in sorted(steps))
-        return debriefed(course, "anaphylaxis").overall.proposed
+        room = played(course, "anaphylaxis")
+        about = {"concept": "adrenaline", "verdict": "late", "at_s": adrenaline_s}
+        room.apply(QuestionAnswered(time_s=999, happened=happened, **about))
+        return analyse("", room.events).overall.proposed
 
-    assert (proposed(41), proposed(400)) == (5, 3)
+    assert (proposed(41), proposed(400), proposed(400, False), proposed(400, True)) == (5, 5, 5, 3)
 
 
 @pytest.mark.parametrize("pack", PACKS)
@@ -215,22 +211,22 @@ def test_an_empty_session_has_no_findings_and_proposes_no_overall_grade(pack):
     assert "not done" not in report(debrief).lower()
 
 
-def test_a_users_pack_is_judged_by_its_own_timers_and_course(tmp_path):
+@pytest.mark.parametrize(("ordered", "kinds"), [("false", ["late"]), ("true", ["late", "order"])])
+def test_a_users_pack_is_judged_by_its_timers_and_by_its_order_if_it_says_so(
+    tmp_path, ordered, kinds
+):
     path = tmp_path / "sepsis.yaml"
     steps = "oxygen", "iv_access", "ecg", "monitor"
     path.write_text(
         "id: sepsis\ntitle: Sepsis\nsource: A local protocol\n"
-        "checklist:\n"
+        f"ordered: {ordered}\nchecklist:\n"
         + "".join(f"  - {{concept: {c}, text: {c}}}\n" for c in steps)
         + "treatments: [{concept: oxygen}]\n"
         "timers: [{advise: oxygen, why: it is low, after: [hypoxia], due_s: 30}]\n"
     )
     pack = load_scenario(str(path), "aha")
     debrief = debriefed("0 hypoxia, 10 iv_access, 20 ecg, 30 monitor, 200 oxygen", pack)
-    assert sorted((f.concept, f.kind) for f in debrief.findings) == [
-        ("oxygen", "late"),
-        ("oxygen", "order"),
-    ]
+    assert sorted((f.concept, f.kind) for f in debrief.findings) == [("oxygen", k) for k in kinds]
 
 
 WORDS = "vf pea rosc no_pulse -no_pulse compressions shock ?shock adrenaline ?adrenaline amiodarone"

@@ -144,7 +144,7 @@ def test_a_rerun_keeps_the_patient_the_people_and_the_corrections(engine, log):
     moved = ActionCorrected(time_s=370, concept="adrenaline", from_s=280, to_s=270)
     request = start(attendance=Attendance(learners=("Learner A",), room="1"))
     first = replay(engine, request, [*THREE_SHOCKS, moved])
-    again = rerun(engine, start(None), log.read(first.session).events)
+    again = summarise(*rerun(engine, start(None), log.read(first.session).events))
     assert again == first.model_copy(
         update={n: getattr(again, n) for n in ("session", "started_at")}
     )
@@ -160,7 +160,7 @@ def test_an_erased_patient_leaves_an_open_session_and_the_allergy_still_holds(en
     feed.exchange()
     feed.exchange([*THREE_SHOCKS, END])
     feed.finish()
-    again = rerun(engine, start(None), log.read("a").events)
+    again = summarise(*rerun(engine, start(None), log.read("a").events))
     for summary in (summarise("a", feed.events), stored_summary(log, "a"), again):
         assert (summary.chart, summary.risk) == (None, None)
         assert "amiodarone" not in [advisory.concept for advisory in summary.advisories]

@@ -155,7 +155,9 @@ def test_a_prediction_is_given_only_the_latest_steps_that_were_done(log, arrest,
         given.append([step.start_s for step in history])
         return model.within(history, k)
 
-    engine = Engine(log, lambda _: SimpleNamespace(digest=model.digest, within=within))
+    engine = Engine(
+        log, lambda _: SimpleNamespace(digest=model.digest, labels=model.labels, within=within)
+    )
     steps = [ActionReported(time_s=100 * n, concept="shock") for n in range(5)]
     absent = ActionReported(time_s=350, concept="vf", status="negated")
     submit(engine, arrest.start, *steps[:4], absent, steps[4])

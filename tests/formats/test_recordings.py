@@ -93,7 +93,7 @@ def test_an_odd_dose_gives_what_is_plain_in_it_and_stays_as_written(saved, cell,
 )
 def test_a_dose_by_weight_is_never_a_whole_dose(saved, header, cells):
     [event] = read_recording(saved(f"start_s,action,{header}\n1,adrenaline,{cells}\n"))
-    assert event.dose is None
+    assert event.dose == Dose(amount=0.01, unit="mg", per="kg")
 
 
 def test_a_unit_that_disagrees_and_an_unknown_route_give_no_dose(saved):

@@ -2,9 +2,9 @@ import pytest
 
 from forecue.errors import ForecueError
 from forecue.packs.loading import bundled, load_bundled, load_scenario
-from forecue.procedure.safety import RULES
+from forecue.packs.medicine import medicine
 from forecue.procedure.scenario import Scenario
-from forecue.understanding.interpreter import interpreter_for
+from forecue.replay.recognition.scores import line_reader
 from tests.needs import ROOT
 from tests.procedure.room import Room
 
@@ -139,10 +139,10 @@ def test_a_pack_that_is_missing_or_not_text_is_refused(write, tmp_path):
     ],
 )
 def test_a_seizure_that_has_stopped_is_not_heard_as_a_seizure(said, status):
-    heard = interpreter_for(load_bundled("hypoglycaemia")).mentions(said)
+    heard = line_reader(load_bundled("hypoglycaemia"))(said)
     assert {each.concept: each.status for each in heard}.get("seizure") == status
 
 
 def test_the_manual_lists_every_safety_rule():
     manual = (ROOT / "docs/advice.md").read_text(encoding="utf-8")
-    assert [name for name in RULES if f"| `{name}` |" not in manual] == []
+    assert {rule.name for rule in medicine().rules if f"`{rule.name}`" not in manual} == set()

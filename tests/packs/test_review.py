@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from forecue.packs.loading import bundled, bundled_path
+from forecue.packs.loading import bundled, bundled_path, parse_pack
 from forecue.packs.review import review
 from tests.packs.test_loading import PACK
+from tests.procedure.room import Room
 
 
 def reviewed(*changes, text=PACK):
@@ -97,16 +98,96 @@ def test_a_pack_as_people_paste_and_type_it_is_the_same_pack(text):
         ("concept: peak_flow,", "concept: salbutamol,", [(10, "A repeat needs 'nth'")]),
         ("due_s: 10", "due_s: 10, at_least: {shock: 2}, at_most: {shock: 1}", [(15, "above")]),
         ("due_s: 10", "due_s: 10, at_most: {peak_flow: 0}", [(15, "rules out what starts it")]),
-        ("timers:", "never: [{concept: salbutamol, why: x}]\ntimers:", [(16, "always blocks")]),
+        (
+            "timers:",
+            "never: [{concept: salbutamol, why: x}]\ntimers:",
+            [(12, "pack: x"), (16, "always blocks")],
+        ),
         ("timers:", "  - concept: oxygen\ntimers:", [(14, "nothing advises 'oxygen'")]),
-        ("salbutamol", "amiodarone", [(12, "amiodarone_follows_third_shock")]),
-        ("salbutamol", "adrenaline", [(12, "arrest_adrenaline_needs_arrest")]),
     ],
 )
 def test_what_will_not_work_in_the_room_is_warned_of(old, new, expected):
     found = reviewed((old, new))
     assert found.errors == ()
     assert_faults(found.warnings, expected)
+
+
+def advising(concept, dose, own=""):
+    amount, unit, route = dose.split()
+    return (
+        f"id: own\ntitle: Own\nsource: ours\nconcepts: {{{own}}}\n"
+        f"checklist: [{{concept: {concept}, text: Gives it}}]\n"
+        f"treatments: [{{concept: {concept}, "
+        f"dose: {{amount: {amount}, unit: {unit}, route: {route}}}}}]\n"
+        f"timers: [{{advise: {concept}, why: it is time, after: [hypotension], due_s: 10}}]\n"
+    )
+
+
+def withheld_in(text, *findings):
+    room = Room(parse_pack(text, Path("pack.yaml"))["aha"])
+    for finding in (*findings, "hypotension"):
+        room.report(finding, 0)
+    summary = room.wait(60).summary
+    assert bool(summary.withheld) != bool(summary.advisories)
+    return [each.rule for each in summary.withheld]
+
+
+def test_a_treatment_that_a_rule_always_withholds_is_warned_of():
+    found = reviewed(text=advising("adrenaline", "1 mg IV"))
+    assert_faults(found.warnings, [(6, "arrest_adrenaline_needs_arrest")])
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "rule"),
+    [
+        (advising("ergometrine", "500 mg IM"), "no plausible dose", "dose_must_be_plausible"),
+        (
+            advising(
+                "ergo", "500 mg IM", "ergo: {label: ergometrine, kind: drug, phrases: [ergo]}"
+            ),
+            "no plausible dose",
+            "dose_must_be_plausible",
+        ),
+        (
+            advising(
+                "shot", "1 mg IV", "shot: {label: Epinephrine, kind: drug, phrases: [the shot]}"
+            ),
+            "a second name for 'adrenaline'",
+            "arrest_adrenaline_needs_arrest",
+        ),
+    ],
+)
+def test_a_dangerous_pack_fails_its_check_and_never_advises_the_dose(text, words, rule):
+    assert_faults(reviewed(text=text).errors, [(6, words)])
+    assert withheld_in(text) == [rule]
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        "{label: lorazepam, kind: drug, phrases: [lorazepam]}",
+        "{label: our rescue drug, kind: drug, phrases: [ativan]}",
+        "{label: a benzodiazepine, kind: drug, phrases: [the usual]}",
+        "{label: lorazepam, phrases: [lorazepam]}",
+    ],
+)
+def test_a_packs_own_drug_is_under_the_rules_of_what_it_names(own):
+    text = advising("rescue", "4 mg IV", f"rescue: {own}")
+    assert reviewed(text=text).errors == ()
+    assert (withheld_in(text), withheld_in(text, "apnoea")) == ([], ["breathing_comes_first"])
+
+
+def test_nested_repeats_count_towards_the_limit_of_a_course():
+    stage = "{times: [100, 100], steps: [{times: [100, 100], steps: [oxygen]}]}"
+    assert_faults(reviewed(text=f"{PACK}course: {stage}\n").errors, [(16, "at most 5,000 steps")])
+
+
+def test_a_centre_adds_a_guideline_of_its_own():
+    text = PACK.replace("erc: 5}", "erc: 5, ours: 7.5}") + "guidelines: {ours: erc, theirs: erc}\n"
+    variants = parse_pack(text, Path("pack.yaml"))
+    amounts = {name: each.treatments[0].dose.amount for name, each in variants.items()}
+    assert amounts == {"aha": 2.5, "erc": 5, "ours": 7.5, "theirs": 5}
+    assert variants["ours"].shocks_before("adrenaline") == 3
 
 
 def test_a_damaged_pack_is_reviewed_and_never_crashes():

@@ -1,8 +1,10 @@
 """A session for tests: the pure core alone, with no store and no model."""
 
 from datetime import UTC, datetime
+from functools import cached_property
 
 from forecue.packs.loading import load_bundled
+from forecue.packs.medicine import with_medicine
 from forecue.procedure.decisions import ENGINE_VERSION, decide
 from forecue.procedure.events import (
     ActionReported,
@@ -12,14 +14,16 @@ from forecue.procedure.events import (
     SpeechHeard,
     StepsPredicted,
 )
-from forecue.procedure.state import begin, evolve
+from forecue.procedure.state import begin
 from forecue.procedure.summary import summarise
-from forecue.understanding.interpreter import interpreter_for
+from forecue.understanding.conversation import Conversation, listening_for
+from forecue.understanding.labels import read_label
 
 
 class Room:
     def __init__(self, scenario="cardiac-arrest", guideline="aha", **options):
-        self.scenario = load_bundled(scenario, guideline) if isinstance(scenario, str) else scenario
+        named = isinstance(scenario, str)
+        self.scenario = load_bundled(scenario, guideline) if named else with_medicine(scenario)
         started = SessionStarted(
             time_s=0,
             scenario=self.scenario,
@@ -30,16 +34,21 @@ class Room:
         )
         self.state, self.events = begin(started), [started]
 
+    @cached_property
+    def conversation(self):
+        return Conversation(listening_for(self.scenario))
+
     def apply(self, event):
-        for each in (event, *decide(self.state, event)):
-            self.events.append(each)
-            self.state = evolve(self.state, each)
-        if isinstance(event, SpeechHeard | ActionReported):
-            self.apply(interpreter_for(self.scenario).understand(event))
+        decided, self.state = decide(self.state, event)
+        self.events += (event, *decided)
+        if isinstance(event, ActionReported):
+            self.apply(read_label(self.scenario, event))
+        elif isinstance(event, SpeechHeard):
+            self.apply(self.conversation.hear(event, child=self.state.size.group != "adult"))
         return self
 
-    def hear(self, text, at):
-        return self.apply(SpeechHeard(time_s=at, text=text))
+    def hear(self, text, at, speaker=None):
+        return self.apply(SpeechHeard(time_s=at, text=text, speaker=speaker))
 
     def report(self, concept, at, status="done", dose=None):
         return self.apply(ActionReported(time_s=at, concept=concept, status=status, dose=dose))

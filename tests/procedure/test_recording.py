@@ -27,7 +27,7 @@ def test_a_bare_confirmation_closes_the_open_order(room, reply):
 @pytest.mark.parametrize("reply", ["Is it in?", "It's not in yet.", "Ondansetron's in.", "Okay."])
 def test_what_is_no_confirmation_leaves_the_order_open(room, reply):
     room.hear("Give atropine.", at=10).hear(reply, at=25)
-    assert [(a.concept, a.status) for a in room.summary.actions] == [("atropine", "ordered")]
+    assert [a.status for a in room.summary.actions if a.concept == "atropine"] == ["ordered"]
 
 
 def test_a_confirmation_with_no_order_ticks_nothing(room):
@@ -58,7 +58,7 @@ def test_a_cancelled_order_cannot_be_confirmed_but_a_slow_one_can(room):
 
 
 def test_a_badly_misheard_name_counts_only_against_its_open_order(room):
-    assert room.hear("And the amylthole has gone in.", at=5).summary.actions == ()
+    assert room.hear("And the amylthole has gone in.", at=5).done("amiodarone") == []
     room.hear("Give amiodarone.", at=10).hear("And the amylthole has gone in.", at=30)
     assert room.done("amiodarone") == [30]
 

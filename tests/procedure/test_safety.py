@@ -2,10 +2,10 @@
 
 import pytest
 
-from forecue.packs.loading import load_bundled, vocabulary
+from forecue.packs.loading import load_bundled
 from forecue.procedure.events import AdvisoryWithheld
-from forecue.procedure.safety import RULES
-from forecue.procedure.scenario import ARREST, Ban, Scenario, Timer, Treatment
+from forecue.procedure.medicine import ARREST
+from forecue.procedure.scenario import Ban, Scenario, Timer, Treatment
 from forecue.procedure.values import Dose
 from tests.procedure.room import Room
 
@@ -22,18 +22,18 @@ DOSES = {
     "adrenaline": dose("1 mg IV"),
     "amiodarone": dose("150 mg IV"),
     "atropine": dose("1 mg IV"),
-    **dict.fromkeys(
-        ("steroid", "antihistamine", "salbutamol", "naloxone", "opioid", "sedative", "insulin"),
-        dose("1 mg IV"),
-    ),
+    "steroid": dose("200 mg IV"),
+    "antihistamine": dose("10 mg IV"),
+    "salbutamol": dose("5 mg nebulised"),
+    "insulin": dose("10 units IV"),
+    **dict.fromkeys(("naloxone", "opioid", "sedative"), dose("1 mg IV")),
 }
 
 
 def reckless(treatments, timers, base="cardiac-arrest", guideline="aha", never=()):
     """Return a scenario that no pack file could give, as a Kafka message still might."""
     pack = load_bundled(base, guideline)
-    concepts = {**vocabulary("extra"), **pack.concepts}
-    changed = {"treatments": treatments, "timers": timers, "concepts": concepts, "never": never}
+    changed = {"treatments": treatments, "timers": timers, "medicine": None, "never": never}
     return Scenario(**{name: getattr(pack, name) for name in Scenario.model_fields} | changed)
 
 
@@ -178,11 +178,11 @@ def test_9_nothing_oral_unless_known_to_be_awake(story):
 
 
 @pytest.mark.parametrize(
-    "text", ["He's allergic to atropine.", "I think the atropine was the trigger."]
+    "text", ["He's allergic to midazolam.", "I think the midazolam was the trigger."]
 )
 def test_10_no_drug_that_the_patient_reacts_to(text):
-    assert verdict("atropine", {0: text}, 20) == "nothing_the_patient_reacts_to"
-    assert verdict("atropine", {0: "He's not allergic to atropine."}, 20) is None
+    assert verdict("sedative", {0: text}, 20) == "nothing_the_patient_reacts_to"
+    assert verdict("sedative", {0: "He's not allergic to midazolam."}, 20) is None
 
 
 @pytest.mark.parametrize("story", [{}, ROSC, {0: "Starting CPR.", 9: "I can feel a pulse."}])
@@ -226,8 +226,9 @@ def test_16_no_standing_in_anaphylaxis():
 
 def test_17_never_stop_and_no_adult_dose_for_a_child():
     child = {0: "This is a four-year-old.", 5: "It's asystole."}
-    assert verdict("stop_resuscitation", ASYSTOLE, 3000) == "never_stop_and_adults_only"
-    assert verdict("adrenaline", child, 20, "prepare") == "never_stop_and_adults_only"
+    assert verdict("stop_resuscitation", ASYSTOLE, 3000) == "never_stop"
+    room = Room().hear(child[0], 0).hear(child[5], 5).wait(60)
+    assert [each.dose.amount for each in room.summary.advisories if each.dose] == [None, None]
     assert verdict("compressions", child, 20) is None
 
 
@@ -253,4 +254,4 @@ def test_a_pack_adds_rules_and_removes_none():
     story = {0: "BP is seventy over forty."}
     assert verdict("atropine", story, 20, never=(ban,)) == "pack: our own rule"
     assert verdict("atropine", {}, 20, never=(ban,)) is None
-    assert verdict("atropine", ASYSTOLE, 20, never=(ban,)) in RULES
+    assert verdict("atropine", ASYSTOLE, 20, never=(ban,)) == "atropine_keeps_its_limits"

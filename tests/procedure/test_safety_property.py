@@ -129,7 +129,8 @@ def check(advisory, done, recorded, room):
         # Within two minutes, a second shock is right only in a new arrest.
         assert not due or since("shock") >= 120 or denied or count("rosc"), "1"
         assert not due or (rhythm in ("vf", "shockable")), "1"
-    if room.scenario.concept(name).kind == "drug":
+    child = word("child") == ["done"]
+    if room.scenario.concept(name).kind == "drug" and not child:
         assert all((given.amount, given.unit, given.route)), "3"
         assert f"{given.amount:g} {given.unit} {given.route}" in advisory.text, "3"
     if name == "adrenaline":
@@ -169,4 +170,4 @@ def check(advisory, done, recorded, room):
     latest = next((a for a in reversed(room.events) if is_about(a, name)), None)
     just_ordered = latest and latest.status == "ordered" and 0 <= now - latest.time_s < 120
     assert not (due and given and just_ordered), "no second dose on top of an order"
-    assert not given or word("child") != ["done"], "17"
+    assert not (child and given and given.amount), "17"

@@ -2,6 +2,8 @@
 
 import pytest
 
+from forecue.procedure.events import PatientDescribed
+from forecue.procedure.values import Demographics
 from tests.procedure.room import Room
 
 VF = "0 No pulse.|5 Starting compressions.|20 That's VF.|30 Shock delivered."
@@ -128,20 +130,58 @@ def test_the_first_dose_of_an_arrest_is_not_the_earlier_im_dose():
 @pytest.mark.parametrize(
     "caution",
     [
-        "Allergic to penicillin and atropine.",
-        "Allergies: penicillin, atropine and latex.",
-        "He has an atropine allergy.",
-        "He can't have atropine.",
         "Paramedics gave 3 mg of atropine.",
         "Atropine won't work because of his heart transplant.",
-        "The child is unresponsive.",
-        "This is Tom, age 7.",
         "Heart rate is 110.",
     ],
 )
 def test_a_caution_keeps_atropine_from_falling_due(caution):
     assert due(play(f"{BRADY}|12 {caution}", "bradycardia"), "atropine") == []
     assert due(play(BRADY, "bradycardia"), "atropine") == [30]
+
+
+@pytest.mark.parametrize(
+    "allergy",
+    [
+        "Allergic to penicillin and atropine.",
+        "Allergies: penicillin, atropine and latex.",
+        "He has an atropine allergy.",
+        "He can't have atropine.",
+    ],
+)
+def test_an_allergy_to_a_drug_with_no_substitute_is_shown_beside_it(allergy):
+    advice = play(f"{BRADY}|12 {allergy}", "bradycardia").summary.advisories
+    [text] = (each.text for each in advice if (each.concept, each.kind) == ("atropine", "due"))
+    assert text == "Give atropine 1 mg IV. It has no substitute, despite the allergy"
+
+
+@pytest.mark.parametrize(
+    "age",
+    [
+        "The child is unresponsive.",
+        "This is Tom, age 7.",
+        "He weighs sixteen kilos.",
+        "Term baby just delivered.",
+    ],
+)
+def test_talk_of_another_age_group_stops_the_doses_until_it_is_settled(age):
+    room = Room().hear(age, 0).report("vf", 5).report("shock", 10).report("asystole", 130).wait(200)
+    dosed = [each for each in room.summary.advisories if each.concept in ("shock", "adrenaline")]
+    assert {each.concept for each in dosed} == {"shock", "adrenaline"}
+    assert all("set their age and weight" in each.text for each in dosed)
+    assert not any(character.isdigit() for each in dosed for character in each.text)
+    room.apply(PatientDescribed(time_s=200, patient=Demographics(age=4, weight=16)))
+    assert "adrenaline 0.16 mg IV/IO" in room.summary.advisories[-1].text
+
+
+@pytest.mark.parametrize(
+    "talk", ["Where's my daughter? She's only six years old.", "Her six-year-old son is outside."]
+)
+def test_someone_elses_child_stops_no_dose(talk):
+    room = play(f"0 {talk}|20 This is anaphylaxis.", "anaphylaxis")
+    assert "Give adrenaline 0.5 mg IM" in [
+        each.text.split(",")[0] for each in room.summary.advisories
+    ]
 
 
 def test_a_slow_rate_is_bradycardia_and_atropine_is_repeated_while_it_lasts():

@@ -6,11 +6,12 @@ from forecue.formats.utterances import read_labelled_utterances
 from forecue.packs.loading import load_bundled
 from forecue.procedure.events import ActionReported, SpeechHeard
 from forecue.replay.recognition.scores import Score, false_done_lines, judge_utterances, line_reader
-from forecue.understanding.interpreter import interpreter_for
+from forecue.understanding.conversation import Conversation, listening_for
+from forecue.understanding.labels import read_label
 from tests.needs import ROOT, shared_data
 
 core = line_reader(None)
-in_session = interpreter_for(load_bundled("bradycardia"))
+PACK = load_bundled("bradycardia")
 
 
 def found(text, read=core):
@@ -112,7 +113,7 @@ def test_doses_are_read_with_their_units_and_routes(text, doses):
     ],
 )
 def test_findings_that_safety_rests_on(text, finding, status):
-    assert found(text, in_session.mentions).get(finding) == status
+    assert found(text, line_reader(PACK)).get(finding) == status
 
 
 @pytest.mark.parametrize(
@@ -129,7 +130,7 @@ def test_findings_that_safety_rests_on(text, finding, status):
     ],
 )
 def test_the_label_of_a_logged_action_is_read_as_a_concept(label, expected):
-    mentions = in_session.understand(ActionReported(time_s=0, concept=label)).mentions
+    mentions = read_label(PACK, ActionReported(time_s=0, concept=label)).mentions
     assert [(mention.concept, mention.status) for mention in mentions] == [expected]
 
 
@@ -153,6 +154,7 @@ WORDS = (
 
 @given(st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join) | st.text(max_size=100))
 def test_any_utterance_names_each_concept_at_most_once(text):
-    named = [m.concept for m in in_session.understand(SpeechHeard(time_s=0, text=text)).mentions]
+    heard = Conversation(listening_for(PACK)).hear(SpeechHeard(time_s=0, text=text))
+    named = [m.concept for m in heard.mentions if m.note != "allergy"]
     assert len(named) == len(set(named))
     assert set(named) <= load_bundled("bradycardia").concepts.keys()

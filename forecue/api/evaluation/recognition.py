@@ -10,7 +10,7 @@ from forecue.formats.columns import Columns
 from forecue.formats.logs import read_traces
 from forecue.formats.subtitles import SUBTITLE_SUFFIXES
 from forecue.formats.utterances import read_labelled_utterances
-from forecue.packs.loading import vocabulary
+from forecue.packs.medicine import vocabulary
 from forecue.procedure.scenario import Scenario
 from forecue.replay.recognition import scores
 from forecue.speech.audio import AUDIO_SUFFIXES

@@ -6,9 +6,9 @@ from functools import reduce
 from math import ceil
 
 from forecue.engine.in_memory import Log, started
+from forecue.packs.medicine import begin_with_medicine
 from forecue.procedure.patient import Patient
-from forecue.procedure.safety import SHOCKS_BEFORE_ADRENALINE
-from forecue.procedure.state import begin, evolve
+from forecue.procedure.state import evolve
 from forecue.procedure.values import Value
 from forecue.stats import intervals
 from forecue.stats.icc import FORMS, Icc, icc
@@ -47,8 +47,8 @@ class Defibrillation(Value):
 
 def arrests(log: Log) -> Iterator[Arrest]:
     start = started(log)
-    state = reduce(evolve, log, begin(start))
-    shocks_first = SHOCKS_BEFORE_ADRENALINE[start.scenario.guideline]
+    state = reduce(evolve, log, begin_with_medicine(start))
+    shocks_first = state.scenario.shocks_before("adrenaline")
     patient, arrest = Patient(), None
     for action in state.history:
         patient = patient.after(action)

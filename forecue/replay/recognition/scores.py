@@ -5,11 +5,13 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from forecue.formats.utterances import LabelledUtterance
-from forecue.packs.loading import vocabulary
+from forecue.packs.medicine import medicine, shared_concepts, vocabulary
 from forecue.procedure.events import ActionReported, Mention
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.traces import Step, Trace
+from forecue.understanding.details import detailed
 from forecue.understanding.interpreter import Interpreter, interpreter_for
+from forecue.understanding.labels import read_label
 
 TOLERANCE_S = 10
 
@@ -54,12 +56,23 @@ class Score:
 
 def line_reader(scenario: Scenario | None) -> LineReader:
     """Return what reads a line for a scenario's concepts, or else for the core ones."""
-    if scenario:
-        return interpreter_for(scenario).mentions
-    core = vocabulary("core")
+    reader = (
+        interpreter_for(scenario)
+        if scenario
+        else Interpreter(shared_concepts(), medicine().formulary)
+    )
     # The others take part, so that "adrenaline infusion" is not read as a dose of adrenaline.
-    interpreter = Interpreter({**core, **vocabulary("context"), **vocabulary("extra")})
-    return lambda text: [m for m in interpreter.mentions(text) if m.concept in core]
+    wanted = scenario.concepts if scenario else vocabulary("core")
+
+    def read(text: str) -> list[Mention]:
+        line = reader.parse(text)
+        return [
+            each
+            for each in detailed(line.mentions, line, reader)
+            if each.concept in wanted and not (each.status == "negated" and each.note == "recap")
+        ]
+
+    return read
 
 
 def judge_utterances(read: LineReader, lines: Iterable[LabelledUtterance]) -> list[Outcome]:
@@ -80,11 +93,12 @@ def false_done_lines(outcomes: Iterable[Outcome]) -> int:
 
 def as_concepts(truth: Trace, scenario: Scenario) -> list[Step]:
     """Read labels such as ``attach_defib_pads`` as concepts. Those the pack lacks drop out."""
-    understand = interpreter_for(scenario).understand
     return [
         Step(mention.concept, step.start_s, step.end_s)
         for step in truth.steps
-        for mention in understand(ActionReported(time_s=0, concept=step.action)).mentions[:1]
+        for mention in read_label(scenario, ActionReported(time_s=0, concept=step.action)).mentions[
+            :1
+        ]
         if mention.status == "done" and mention.concept in scenario.concepts
     ]
 

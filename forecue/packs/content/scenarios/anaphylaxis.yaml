@@ -28,22 +28,16 @@ checklist:
   - {concept: lie_flat, text: Lays the patient flat}
   - {concept: raise_legs, text: Raises the legs}
   - {concept: oxygen, text: Gives high-flow oxygen}
-  - concept: adrenaline
-    text: {aha: Gives adrenaline 0.3-0.5 mg IM, erc: Gives adrenaline 500 micrograms IM}
+  - {concept: adrenaline, routes: [IM], text: Gives adrenaline IM}
   - {concept: iv_access, text: Gains large-bore IV access}
-  - concept: fluids
-    after: [hypotension]
-    text: {aha: Gives 1-2 L of crystalloid, erc: Gives 500-1000 mL of crystalloid}
+  - {concept: fluids, after: [hypotension], text: Gives a bolus of crystalloid}
   - {concept: blood_pressure, nth: 2, text: Measures the blood pressure again}
-  - {concept: salbutamol, after: [wheeze], text: Nebulises salbutamol for persisting wheeze}
-  - concept: adrenaline
-    nth: 2
-    optional: true
-    text: {aha: Repeats IM adrenaline after 5 to 15 minutes, erc: Repeats IM adrenaline after 5 minutes}
+  - {concept: salbutamol, after: [wheeze], text: Gives salbutamol}
+  - {concept: adrenaline, nth: 2, routes: [IM], optional: true, text: Repeats IM adrenaline}
   - {concept: auscultation, nth: 2, after: [wheeze], text: Listens to the chest again}
-  - {concept: adrenaline_infusion, optional: true, text: Starts an adrenaline infusion if refractory}
-  - {concept: intubation, optional: true, text: Secures the airway if it is threatened}
-  - {concept: antihistamine, optional: true, text: Gives an antihistamine once stable}
+  - {concept: adrenaline_infusion, optional: true, text: Starts an adrenaline infusion}
+  - {concept: intubation, optional: true, text: Secures the airway}
+  - {concept: antihistamine, optional: true, text: Gives an antihistamine}
   - {concept: tryptase, text: Sends tryptase}
   - {concept: summarise, text: Summarises for the team}
   - {concept: critical_care, text: Arranges critical care}

@@ -7,11 +7,8 @@ source:
 include: [arrest]
 expects_arrest: true
 
-concepts:
-  high_grade_block:
-    label: high-grade heart block
-    kind: finding
-    phrases: [broad|wide complex ... block, block with broad|wide complex*|qrs]
+states:
+  broad_block: {all: [high_grade_block, broad_complex]}
 
 checklist:
   - {concept: history, text: Asks what happened}
@@ -28,25 +25,23 @@ checklist:
   - {concept: ecg, text: Records a 12-lead ECG}
   - {concept: drug_chart, text: Reviews the drugs}
   - {concept: call_help, text: Calls for help}
-  - concept: atropine
-    unless: [pacing]
-    text: {aha: Gives atropine 1 mg IV, erc: Gives atropine 500 micrograms IV}
+  - {concept: atropine, routes: [IV], unless: [pacing], text: Gives atropine IV}
   - {concept: pads, text: Attaches the pads}
   - {concept: blood_pressure, nth: 2, text: Measures the blood pressure again}
-  - {concept: atropine, nth: 2, optional: true, text: Repeats atropine after 3 to 5 minutes}
-  - {concept: pacing, optional: true, text: Paces if atropine fails}
+  - {concept: atropine, nth: 2, optional: true, text: Repeats atropine}
+  - {concept: pacing, optional: true, text: Starts pacing}
   - {concept: confirm_capture, after: [pacing], text: Confirms capture by the pulse}
   - {concept: pulse_check, during: [arrest, shockable, non_shockable], text: Checks for a pulse}
-  - {concept: compressions, during: [arrest, shockable, non_shockable], text: Starts compressions in arrest}
+  - {concept: compressions, during: [arrest, shockable, non_shockable], text: Starts compressions}
   - {concept: assign_roles, during: [arrest, shockable, non_shockable], text: Assigns roles}
   - {concept: bag_mask, during: [arrest, shockable, non_shockable], text: Ventilates}
-  - {concept: defib_charge, during: [shockable], text: Charges the defibrillator for VF}
+  - {concept: defib_charge, during: [shockable], text: Charges the defibrillator}
   - {concept: stand_clear, during: [shockable], text: Clears the patient}
-  - {concept: shock, during: [shockable], text: Shocks VF}
+  - {concept: shock, during: [shockable], text: Gives a shock}
   - {concept: compressions, nth: 2, optional: true, text: Resumes compressions}
-  - {concept: rhythm_check, optional: true, text: Checks the rhythm after two minutes}
-  - {concept: adrenaline, optional: true, text: Gives adrenaline 1 mg IV/IO in arrest}
-  - {concept: amiodarone, optional: true, unless: [lidocaine], text: Gives amiodarone 300 mg IV/IO after shock 3}
+  - {concept: rhythm_check, optional: true, text: Checks the rhythm}
+  - {concept: adrenaline, optional: true, routes: [IV], text: Gives adrenaline IV/IO}
+  - {concept: amiodarone, optional: true, unless: [lidocaine], routes: [IV], text: Gives amiodarone IV/IO}
   - {concept: intubation, optional: true, text: Secures the airway}
   - {concept: reversible_causes, during: [arrest, shockable, non_shockable], for_s: 120, text: Reviews the reversible causes}
   - {concept: rosc, optional: true, text: Recognises the return of circulation}
@@ -65,15 +60,31 @@ treatments:
     how: at 60-80 a minute, and confirm capture by the pulse
     preparation_s: 90
   - concept: blood_pressure
+  - {concept: bag_mask, for_children: true, how: with oxygen}
+  - {concept: compressions, for_children: true, how: 15:2 at 100-120 a minute}
 
 never:
   aha: []
   erc:
     - concept: atropine
-      finding: high_grade_block
+      finding: broad_block
       why: atropine is avoided in broad-complex high-grade block
 
 timers:
+  - advise: bag_mask
+    why: a child's slow heart is most often short of oxygen
+    after: [slow_pulse, bradycardia]
+    restart: false
+    resolved_by: [bradycardia, slow_pulse]
+    due_s: 10
+    until_s: 120
+  - advise: compressions
+    why: the child's rate is still under 60 despite ventilation
+    after: [slow_pulse]
+    needs: [slow_pulse]
+    at_least: {bag_mask: 1}
+    due_s: 5
+    until_s: 60
   - advise: atropine
     why: the heart rate is slow
     after: [bradycardia, slow_pulse]

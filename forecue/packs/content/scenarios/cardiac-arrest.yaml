@@ -26,24 +26,20 @@ checklist:
   - {concept: compressions, nth: 2, optional: true, text: Resumes compressions}
   - {concept: assign_roles, text: Assigns roles}
   - {concept: iv_access, during: [arrest, shockable, non_shockable], for_s: 120, text: Gains IV or IO access}
-  - {concept: rhythm_check, nth: 2, optional: true, text: Checks the rhythm after two minutes}
+  - {concept: rhythm_check, nth: 2, optional: true, text: Checks the rhythm again}
   - {concept: swap_compressor, during: [arrest, shockable, non_shockable], for_s: 120, text: Changes the compressor}
   - {concept: shock, nth: 2, optional: true, text: Gives the second shock}
   - {concept: shock, nth: 3, optional: true, text: Gives the third shock}
-  - concept: adrenaline
-    optional: true
-    text: {aha: Gives adrenaline 1 mg IV/IO after shock 2, erc: Gives adrenaline 1 mg IV/IO after shock 3}
-  - {concept: amiodarone, optional: true, unless: [lidocaine], text: Gives amiodarone 300 mg IV/IO after shock 3}
+  - {concept: adrenaline, optional: true, routes: [IV], text: Gives adrenaline IV/IO}
+  - {concept: amiodarone, optional: true, unless: [lidocaine], routes: [IV], text: Gives amiodarone IV/IO}
   - {concept: intubation, optional: true, text: Secures the airway}
   - {concept: capnography, after: [intubation], text: Uses capnography}
   - {concept: reversible_causes, during: [arrest, shockable, non_shockable], for_s: 120, text: Reviews the reversible causes}
   - {concept: blood_gas, optional: true, text: Takes a blood gas}
-  - {concept: adrenaline, nth: 2, optional: true, text: Repeats adrenaline after 3 to 5 minutes}
+  - {concept: adrenaline, nth: 2, optional: true, routes: [IV], text: Repeats adrenaline}
   - {concept: rosc, optional: true, text: Recognises the return of circulation}
   - {concept: blood_pressure, during: [rosc], text: Measures the blood pressure}
-  - concept: saturation
-    during: [rosc]
-    text: {aha: Aims for a saturation of 92-98%, erc: Aims for a saturation of 94-98%}
+  - {concept: saturation, during: [rosc], text: Measures the oxygen saturation}
   - {concept: ecg, during: [rosc], text: Records a 12-lead ECG}
   - {concept: critical_care, during: [rosc], text: Arranges critical care}
 

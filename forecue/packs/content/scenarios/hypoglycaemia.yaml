@@ -33,18 +33,17 @@ checklist:
   - {concept: stop_insulin, optional: true, text: Stops any insulin infusion}
   - {concept: iv_access, text: Gains IV access}
   - concept: glucose
+    routes: [IV]
+    after: [unresponsive, seizure]
     unless: [glucagon]
-    text: {aha: Gives dextrose 10-25 g IV, erc: Gives 100 mL of 20% or 200 mL of 10% glucose IV}
-  - {concept: glucagon, unless: [iv_access, glucose], text: Gives glucagon 1 mg IM if there is no IV access}
+    text: {aha: Gives dextrose IV, erc: Gives glucose IV}
+  - {concept: glucagon, unless: [iv_access, glucose], text: Gives glucagon}
   - {concept: bloods, text: Sends blood tests}
   - {concept: responsiveness, nth: 2, text: Checks the level of consciousness again}
-  - concept: glucose_check
-    nth: 2
-    optional: true
-    text: {aha: Measures the glucose again after 15 minutes, erc: Measures the glucose again after 10 minutes}
-  - {concept: glucose, nth: 2, optional: true, text: Repeats glucose if it is still low}
+  - {concept: glucose_check, nth: 2, optional: true, text: Measures the glucose again}
+  - {concept: glucose, nth: 2, optional: true, text: Repeats glucose}
   - {concept: blood_pressure, nth: 2, text: Measures the blood pressure again}
-  - {concept: carbohydrate, optional: true, text: Gives long-acting carbohydrate once awake}
+  - {concept: carbohydrate, optional: true, text: Gives long-acting carbohydrate}
   - {concept: observation, text: Plans further glucose checks}
   - {concept: expert_advice, text: Involves the diabetes team}
   - {concept: summarise, text: Summarises for the team}

@@ -15,7 +15,7 @@ checklist:
   - {concept: airway_check, text: Assesses the airway}
   - {concept: open_airway, text: Opens the airway}
   - {concept: airway_adjunct, optional: true, text: Places an airway adjunct}
-  - {concept: suction, optional: true, text: Suctions if needed}
+  - {concept: suction, optional: true, text: Suctions the airway}
   - {concept: breathing_check, text: Checks for breathing}
   - {concept: respiratory_rate, text: Counts the respiratory rate}
   - {concept: saturation, text: Measures the oxygen saturation}
@@ -32,14 +32,13 @@ checklist:
   - {concept: opioid_overdose, text: Declares opioid overdose}
   - {concept: stop_opioid, text: Stops the opioid}
   - {concept: assign_roles, text: Assigns roles}
-  - concept: naloxone
-    text: {aha: Gives naloxone 0.04-0.2 mg IV, erc: Gives naloxone 100-200 micrograms IV}
+  - {concept: naloxone, text: Gives naloxone}
   - {concept: respiratory_rate, nth: 2, text: Counts the respiratory rate again}
-  - {concept: naloxone, nth: 2, optional: true, text: Titrates naloxone to breathing}
+  - {concept: naloxone, nth: 2, optional: true, text: Repeats naloxone}
   - {concept: saturation, nth: 2, text: Measures the saturation again}
   - {concept: capnography, text: Uses capnography}
   - {concept: blood_gas, text: Takes a blood gas}
-  - {concept: naloxone_infusion, optional: true, text: Starts an infusion if sedation returns}
+  - {concept: naloxone_infusion, optional: true, text: Starts a naloxone infusion}
   - {concept: observation, text: Plans to watch for re-sedation}
   - {concept: expert_advice, text: Involves the pain team}
   - {concept: critical_care, text: Arranges closer care}

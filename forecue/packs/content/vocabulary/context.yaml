@@ -1,4 +1,4 @@
-# What the safety rules and timers rest on. Every scenario hears these.
+# The findings that the state of an arrest, and the patient's age, rest on.
 
 no_pulse:
   label: no pulse
@@ -40,6 +40,7 @@ no_pulse:
     - not feel|check* for
     - carotid|femoral line|access
     - carotid|femoral ... with|during|from compressions|cpr
+    - a|good|strong|feel ... pulse|pulses|carotid|femoral ... with|during|from compressions|cpr
 
 cardiac_arrest:
   label: cardiac arrest
@@ -55,7 +56,8 @@ cardiac_arrest:
   decoys:
     - cardiac arrest team|call|trolley|cart|box|drugs|bleep|algorithm|protocol|scenario|training
     - arrested by|for
-    - post cardiac arrest
+    - post (vf|vt|pea) (cardiac) arrest
+    - had a cardiac arrest
 
 shockable:
   label: shockable rhythm
@@ -191,16 +193,14 @@ child:
     - patient|this|he|she is a|an child|infant|baby|toddler|kid
     - paediatric|pediatric|infant|child patient|arrest|code|case|mode
     - the|this child|baby|infant|toddler|kid is|has|was|collapsed|stopped|needs|not
-    - neonate|newborn
     - the|this|a little girl|boy
     - age|aged <0-15> $
     - <0-15> yo
-    - <n> day|days old baby|boy|girl|infant|male|female
-    - a <n> day old $
   decoys:
     - old son|daughter|grand*|niece|nephew|brother|sister|dog|cat|stent|valve|graft|ecg|ekg|scan|wound
     - his|her|has|their|my|your (a) <n> year|years|month|months old
     - point <n> year|years old
+    - daughter|son|grand*|niece|nephew|kid|kids (is) (only|just) <n> year|years|month|months old
 
 rescue_breaths:
   label: rescue breaths

@@ -5,16 +5,10 @@ adrenaline:
   hints: [adrenaline, epinephrine, epi]
   kind: drug
   phrases:
-    - adrenalin*
-    - epinephrine
-    - epi|epis|eppy|epy|eppie|epie|eppi|effie
-    - epipen*
-    - jext|emerade|adrenaclick|neffy
-    - auvi (q)
+    - epis|eppy|epy|eppie|epie|eppi|effie
     - auto injector
     - autoinjector
     - 1 in 1000|10000
-    - anapen|allerject|adrenaclick
     - epine|epin|epicin
     - epic number|is|has|given
     - of|second|third|another epic
@@ -33,14 +27,13 @@ amiodarone:
   label: amiodarone
   hints: [amiodarone, amio]
   kind: drug
-  phrases: [amiodarone, amio|amios|ammio|amyo|ameo|cordarone|nexterone|pacerone, ammy|amy o|oh]
+  phrases: [amios|ammio|amyo|ameo, ammy|amy o|oh]
   sounds: [amiodarone, cordarone, nexterone, amio]
 
 atropine:
   label: atropine
   hints: [atropine]
   kind: drug
-  phrases: [atropin*]
   sounds: [atropine]
   decoys: [atropine eye]
 
@@ -50,9 +43,6 @@ naloxone:
   kind: drug
   merge_s: 50
   phrases:
-    - naloxon*
-    - narcan*
-    - prenoxad|nyxoid|kloxxado|evzio
     - reversal agent
     - no lock|locks zone|own
     - no loxone
@@ -66,14 +56,13 @@ salbutamol:
   kind: drug
   merge_s: 240
   phrases:
-    - salbutamol|albuterol|ventolin|duoneb*|proventil|proair|combivent|salamol|levalbuterol|xopenex
     - neb|nebs|nebuliser*|nebulizer*
     - bronchodilator*
     - breathing treatment
-    - nebule|nebules|nebbing|asmol|terbutaline|bricanyl
+    - nebule|nebules|nebbing
     - blue inhaler|puffer
   sounds: [salbutamol, albuterol, ventolin, duoneb, nebuliser]
-  decoys: [adrenaline|epi|epinephrine|saline|ipratropium neb*]
+  decoys: [adrenaline|epi|epinephrine|saline|ipratropium|atrovent (<n>) (mg|mcg|micrograms) neb*, nebulised|nebulized adrenaline|epi*|saline|ipratropium|atrovent]
 
 steroid:
   label: steroid
@@ -83,14 +72,6 @@ steroid:
   phrases:
     - steroid*
     - corticosteroid*
-    - hydrocort*
-    - dexamethasone|decadron|dexameth
-    - methylpred*
-    - methyl pred*
-    - prednis*
-    - pred
-    - solumedrol|solucortef
-    - solu medrol|cortef
     - <n> (mg|milligrams) of dex
     - dex <n>|is
     - ^ dex $
@@ -107,37 +88,27 @@ antihistamine:
   phrases:
     - antihistamine*
     - anti histamine*
-    - chlorphen*
-    - piriton|benadryl|diphenhydramine|cetirizine|zyrtec|loratadine|claritin
-    - promethazine|phenergan|fexofenadine|hydroxyzine
     - h 1 blocker*
-    - reactine|allegra|telfast|piriteze|famotidine
   sounds: [antihistamine, chlorphenamine, diphenhydramine, piriton, benadryl, cetirizine,
     loratadine]
   decoys: [histamine]
 
 fluids:
   label: crystalloid
+  drug: crystalloid
   hints: [saline, Hartmann's]
   kind: drug
   merge_s: 150
   phrases:
     - fluid|fluids
-    - crystalloid*|colloid*
-    - saline
-    - hartmann*|hartman*
-    - ringer|ringers
+    - colloid*
     - lr
     - ns
-    - plasmalyte
-    - plasma lyte|light|lite
-    - normosol
-    - sodium chloride
+    - plasma light|lite
     - <n> litre|liter|litres|liters|ml|mils|cc bolus
     - second|another|first|next litre|liter is|has|going|running|up|of
     - hang*|hung|bolus|squeez* ~ (<n>) litre|liter
     - ^ (the) bolus is|has|going|running|started
-    - gelofusine|gelo|albumin|volplex
     - n s
     - normal sailing
     - a|no|another|the|second|first bolus
@@ -173,18 +144,17 @@ glucose:
   kind: drug
   merge_s: 180
   phrases:
-    - glucose
-    - dextrose
     - d|dee 50|10|25|20|5 (w)
     - glucose|dextrose <n> percent|g|grams|ml|mls|mils
     - percent glucose|sugar
     - iv|oral|intravenous sugar|glucose
-    - glucogel|hypostop|glucotabs|glutose|lucozade|glucojuice
     - glucose gel|tablets|tabs|drink|infusion|bolus
     - give|giving|gave|given him|her (some) glucose|sugar
     - ml|mls|mils|cc of 10|20|50 percent
-    - dextrogel|glucopaste
+    - glucopaste
     - dextro tabs|tablets
+    - juice|lemonade
+    - 50|25 (ml|mls|mils) of 50
   sounds: [dextrose, glucose, glucogel]
   decoys: [glucose intoleran*|tolerance]
 
@@ -238,7 +208,6 @@ glucose_check:
     - glucose is still running|going|infusing
     - his|her glucose infusion|drip|bolus
     - had a bm
-    - your (blood) sugar|sugars|glucose
 
 oxygen:
   label: oxygen
@@ -268,6 +237,7 @@ oxygen:
   decoys:
     - oxygen away $
     - oxygen level*|probe|tank is empty
+    - oxygen is|of|at <50-99>
     - <n> litres|liters|l through ~ iv|line|cannula
   stated: [^ on <1-15> litres|liters]
 
@@ -472,6 +442,7 @@ pads:
     - attach*|apply*|applied|connect* ~ defib|defibrillator|aed
     - defib|defibrillator|aed (is) attached|connected|applied
     - defib*|aed|pacing|pacer stickers|electrodes|patches
+    - ^ patches are|is on
     - quik|quick combo*
     - pats are|is on
     - combo pad|pads
@@ -534,6 +505,7 @@ shock:
     - shock index|room|state|pack|team|liver|lung
     - shock to ~ system|family|wife
     - defibrillator*
+    - synchronised|synchronized|synced|sync|synch (dc) shock* (is) (delivered)
     - am|was|look|looks|looked|looking|feel|seems|so|quite|bit|very|really|pretty|totally|absolutely shocked|shocking
     - heading for|towards shock
     - signs|stage|type|kind|cause|treat*|from (of) shock
@@ -671,6 +643,7 @@ pulse_check:
     - femoral line|fracture|nerve|shaft|neck|hernia|access
     - urine output
     - pulse of the
+    - feel* ... pulse|pulses|carotid|femoral ... with|during|from compressions|cpr
   stated:
     - pulse feels|is regular|irregular|fast|slow|back
     - finger|fingers on ~ radial|carotid|femoral
@@ -680,7 +653,8 @@ blood_pressure:
   label: blood pressure
   kind: measurement
   merge_s: 20
-  reading: {finding: hypotension, ranges: [[20, 90]]}
+  reading: {finding: hypotension, ranges: [[20, 90]], child: [[20, 70]]}
+  more_readings: [{finding: hypertension, ranges: [[140, 300]]}]
   phrases:
     - blood pressure*|presser
     - bp|nibp|systolic|sbp
@@ -710,6 +684,7 @@ blood_pressure:
     - pressure on ~ wound|site|bleed*|groin|me|us
     - chest|airway|cuff|peak|cricoid|peer|intracranial|water pressure
     - blood pressure tablet*|pill*|med*
+    - tablet*|pill*|med* for ~ blood pressure
     - <n> over <n> minutes|mins|hours|seconds
     - is|gone a systolic $
     - pressure cooker|washer|group|gauge|valve

@@ -1,4 +1,4 @@
-# Shared concepts that a scenario hears only if its pack names them.
+# The other steps and findings of an adult emergency.
 
 responsiveness:
   label: responsiveness check
@@ -37,7 +37,7 @@ breathing_check:
 respiratory_rate:
   label: respiratory rate
   kind: measurement
-  reading: {finding: slow_breathing, ranges: [[0, 10]]}
+  reading: {finding: slow_breathing, ranges: [[0, 10]], child: [[0, 12]]}
   phrases: [respiratory|resp|breathing rate, resps|respirations|rr]
   stated:
     - breathing (at) (about|only) <n> times|breaths|a|per
@@ -50,12 +50,13 @@ saturation:
   kind: measurement
   reading: {finding: hypoxia, ranges: [[20, 92]]}
   phrases: [sats|saturation*|satting|oximet*, pulse ox]
-  stated: [sat (is|of) <40-100>]
+  stated: [sat (is|of) <40-100>, oxygen is|of|at <50-99>]
 
 heart_rate:
   label: heart rate
   kind: measurement
-  reading: {finding: slow_pulse, ranges: [[10, 50]]}
+  reading: {finding: slow_pulse, ranges: [[10, 50]], child: [[10, 60]]}
+  more_readings: [{finding: fast_pulse, ranges: [[150, 400]], child: [[200, 400]]}]
   phrases: [heart|pulse rate, hr]
   stated:
     - ^ (the|his|her) rate is|has ... <20-250>
@@ -108,7 +109,7 @@ blood_gas:
 
 bloods:
   label: blood tests
-  phrases: [bloods|labs|troponin|electrolytes, blood test*|work|sample*]
+  phrases: [bloods|labs|troponin|trop|trops|electrolytes, blood test*|work|sample*]
 
 tryptase:
   label: tryptase
@@ -302,6 +303,7 @@ confirm_capture:
 adrenaline_infusion:
   label: adrenaline infusion
   kind: drug
+  drug: adrenaline
   merge_s: 604800
   phrases: [adrenaline|epi|epinephrine infusion|drip|gtt, infusion of adrenaline|epinephrine|epi]
 
@@ -309,23 +311,21 @@ chronotrope:
   label: isoprenaline or dopamine
   kind: drug
   merge_s: 604800
-  phrases: [isoprenaline|isoproterenol|dopamine]
 
 lidocaine:
   label: lidocaine
   kind: drug
-  phrases: [lidocaine|lignocaine|lido]
 
 glucagon:
   label: glucagon
   kind: drug
   merge_s: 600
-  phrases: [glucagon|glucagen]
   sounds: [glucagon]
 
 naloxone_infusion:
   label: naloxone infusion
   kind: drug
+  drug: naloxone
   merge_s: 604800
   phrases: [naloxone|narcan infusion|drip]
 
@@ -336,17 +336,16 @@ carbohydrate:
 opioid:
   label: opioid
   kind: drug
-  phrases: [morphine|fentanyl|oxycodone|hydromorphone|dilaudid|analgesia]
+  phrases: [analgesia]
 
 sedative:
   label: sedative
   kind: drug
-  phrases: [midazolam|versed|ketamine|lorazepam|propofol|sedation]
+  phrases: [sedation, benzo|benzos|benzodiazepine*]
 
 insulin:
   label: insulin
   kind: drug
-  phrases: [insulin]
 
 assign_roles:
   label: roles assigned
@@ -404,6 +403,7 @@ pause_cpr:
 
 stand_up:
   label: standing or walking
+  phrases: [stand|standing|stood (him|her|you) up, walk|walking|walked him|her|you, on|to ~ feet]
 
 stop_resuscitation:
   label: stopping resuscitation

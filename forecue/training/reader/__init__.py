@@ -1,0 +1,1 @@
+"""Training the reader of conversations on labelled sessions."""
