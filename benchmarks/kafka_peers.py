@@ -17,7 +17,7 @@ from forecue.settings import Settings
 from forecue.store.log import EventLog
 from forecue.streams import Cluster
 
-GROUP = 500  # the worker's largest
+GROUP = 500
 
 cluster, settings = Cluster(), Settings()
 intake = Intake(Engine(EventLog(settings.database_url), PackModels(settings.home)))
@@ -26,9 +26,12 @@ inputs = cluster.topic("transcripts"), cluster.topic("actions")
 
 def commit(deliveries: list[Delivery]) -> list[tuple[str, bytes, bytes]]:
     """Return the topic, key and value of each output."""
+    intake.backlog.add(deliveries)
+    outputs = []
+    while intake.backlog.ready():
+        outputs += (output for _, output in intake.take_turn().outputs)
     return [
-        (cluster.topic(output.topic), output.session.encode(), output.model_dump_json().encode())
-        for _, output in intake.accept(deliveries).outputs
+        (cluster.topic(o.topic), o.session.encode(), o.model_dump_json().encode()) for o in outputs
     ]
 
 

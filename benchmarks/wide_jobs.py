@@ -102,5 +102,7 @@ MODULES = {
     "kafka": {"kafka_rooms --rooms {n}": 20, "kafka_records --patients {n}": 400},
     "peers": dict.fromkeys(["kafka_throughput", "speech_faster_whisper", "risk_speed"]),
     "speech": dict.fromkeys(["speech_replay", "speech_latency", "speech_hour"]),
-    "inner": dict.fromkeys(["engine", "anticipator", "ehr_import", "kafka_memory"]),
+    "inner": dict.fromkeys(
+        ["engine", "anticipator", "ehr_import", "kafka_memory", "kafka_fairness", "late_events"]
+    ),
 }

@@ -13,7 +13,7 @@ from forecue.streams import Publisher
 
 session = sys.argv[1]
 
-with Publisher(topic="actions") as publisher:
+with Publisher(topic="actions", origin="manikin") as publisher:
     for concept, *joules in filter(None, map(str.split, sys.stdin)):
         dose = Dose(amount=float(joules[0]), unit="J") if joules else None
         action = ActionReported(time_s=0, concept=concept, dose=dose, evidence="manikin")

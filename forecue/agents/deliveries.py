@@ -32,6 +32,10 @@ class Delivery:
         return f"{self.topic}/{self.partition}/{self.offset}@{self.sent_s:.3f}"
 
     @property
+    def size(self) -> int:
+        return len(self.value or b"")
+
+    @property
     def sent_at(self) -> datetime:
         return datetime.fromtimestamp(min(max(self.sent_s, 0), time.time()), UTC)
 
@@ -51,7 +55,7 @@ class Delivery:
             topic=self.topic,
             partition=self.partition,
             offset=self.offset,
-            size=len(value),
+            size=self.size,
             excerpt=value[:EXCERPT_BYTES].decode(errors="replace") if quoted else "",
         )
 

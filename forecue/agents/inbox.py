@@ -10,7 +10,7 @@ from faust.types import TP
 from forecue.agents.consumer import Progress
 from forecue.agents.deliveries import Delivery
 
-MAX_GROUP = 500
+MAX_GROUP = 2000
 MAX_GROUP_BYTES = 16 << 20
 FRESH_S = 2  # a partition whose messages are older than this, with more to come, is catching up
 
@@ -21,6 +21,7 @@ class Inbox:
         self.closed = False
         self._queue: list[Delivery] = []
         self._bytes = 0
+        self.keys: set[str | None] = set()  # of the messages in the queue
         self._filled, self._drained = asyncio.Event(), asyncio.Event()
         self._handled: dict[TP, int] = {}  # the offset after the last one
         self._sent_s: dict[TP, float] = {}
@@ -32,8 +33,9 @@ class Inbox:
         if self.closed:
             return
         self._queue.append(delivery)
+        self.keys.add(delivery.named)
         self._handled.setdefault(TP(delivery.topic, delivery.partition), delivery.offset)
-        self._bytes += len(delivery.value or b"")
+        self._bytes += delivery.size
         self._filled.set()
         if len(self._queue) >= MAX_GROUP or self._bytes >= MAX_GROUP_BYTES:
             self._drained.clear()
@@ -54,7 +56,7 @@ class Inbox:
         self._emptied()
 
     def settle(self, group: Iterable[Delivery], waiting: Iterable[Delivery]) -> None:
-        """Note that a group is dealt with, but for the messages that wait for a model."""
+        """Note that a group is taken on. No offset is acknowledged past one that is ``waiting``."""
         for delivery in group:
             tp = TP(delivery.topic, delivery.partition)
             self._handled[tp], self._sent_s[tp] = delivery.offset + 1, delivery.sent_s
@@ -71,7 +73,7 @@ class Inbox:
         self._acknowledged |= offsets
 
     def backlog(self, tp: TP, progress: Progress) -> int:
-        """Return how many messages are not yet dealt with. Until the first comes, at least one."""
+        """Return how many messages are not yet taken on. Until the first comes, at least one."""
         handled = self._handled.get(tp, max(0, progress.fetched - 1))
         return (progress.unfetched or 0) + max(0, progress.fetched - handled)
 
@@ -87,6 +89,6 @@ class Inbox:
         return {tp.partition for tp in progress} - behind
 
     def _emptied(self) -> list[Delivery]:
-        group, self._queue, self._bytes = self._queue, [], 0
+        group, self._queue, self._bytes, self.keys = self._queue, [], 0, set()
         self._drained.set()
         return group

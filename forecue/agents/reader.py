@@ -67,12 +67,15 @@ class Reader(ABC):
                 if inbox is not self._inbox:
                     inbox = self._inbox
                     await self._begin_again()
-                group = await inbox.take(0 if more else IDLE_S)
+                group = await self._next_group(inbox, 0 if more else IDLE_S)
                 more = not inbox.closed and await self._deal_with(inbox, group)
             await self._acknowledge()
         finally:
             acknowledging.cancel()
             self._thread.shutdown(wait=False)
+
+    async def _next_group(self, inbox: Inbox, timeout_s: float) -> list[Delivery]:
+        return await inbox.take(timeout_s)
 
     @abstractmethod
     async def _deal_with(self, inbox: Inbox, group: Sequence[Delivery]) -> bool:

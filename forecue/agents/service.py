@@ -25,7 +25,7 @@ from forecue.settings import Environment
 from forecue.streams.cluster import Cluster
 from forecue.understanding.conversation import listening_for
 
-STOP_S = 4  # for the group in hand, then again for leaving: within the 10 s that Docker allows
+STOP_S = 4  # for the turn in hand, then again for leaving: within the 10 s that Docker allows
 
 log = logging.getLogger(__name__)
 

@@ -1,5 +1,6 @@
 """One open session: calls the interpreter and the model around ``decide``, and keeps the result."""
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from itertools import islice
@@ -37,10 +38,11 @@ from forecue.procedure.state import Procedure, evolve
 from forecue.procedure.traces import Step
 from forecue.procedure.values import Demographics
 from forecue.store.rows import Record
-from forecue.understanding.conversation import Conversation, listening_for
+from forecue.understanding.conversation import REMEMBERED_LINES, Conversation, listening_for
 from forecue.understanding.labels import read_label
 
 MAX_EVENTS = 200_000
+ID_SEPARATOR = "\x1f"  # between the names of an input that has several. No sender's id holds it.
 LEAST_LOGGED = 0.05  # probabilities below this would only fill the log
 
 Models = Callable[[Scenario], Anticipator]
@@ -60,22 +62,42 @@ class Session:
         self.id = session
         self.state: Procedure | None = None
         self.started_at: datetime | None = None
+        self.learners: tuple[str, ...] = ()
         self.chart: Chart | None = None
         self.risk: Risk | None = None
+        self.length = 0  # of its log
         self.announced = 0  # how many of its events other systems are told of
         self._models = models
         self._conversation: Conversation | None = None  # made when the next line needs it
-        self._speech: list[SpeechHeard] = []
-        self._length = 0
-        self._input_ids: set[str | None] = set()
+        self._to_recall = deque[SpeechHeard](maxlen=REMEMBERED_LINES)
+        self._input_ids: set[str] = set()
         self._early: list[Input] = []  # inputs that came before the start
+        self.restore(past)
+
+    def restore(self, past: Iterable[Record]) -> None:
+        """Take in the next records of its log."""
         for record in past:
             self._remember(record, self.state and evolve(self.state, record.event))
             if self.state and isinstance(record.event, SpeechHeard):
-                self._speech.append(record.event)
+                self._to_recall.append(record.event)
 
     def has_handled(self, input_id: str | None) -> bool:
-        return input_id is not None and input_id in self._input_ids
+        return input_id in self._input_ids
+
+    @property
+    def clock_s(self) -> float:
+        if self.state:
+            return self.state.clock_s
+        return max((message.time_s for message in self._early), default=0)
+
+    @property
+    def early_inputs(self) -> int:
+        return len(self._early)
+
+    @property
+    def is_listening(self) -> bool:
+        """Whether it can take speech without first preparing, or following what was said before."""
+        return self._conversation is not None and not self._to_recall
 
     @property
     def ended_early(self) -> bool:
@@ -99,6 +121,12 @@ class Session:
         )
         return ChartRead(time_s=time_s, chart=chart, allergies=tuple(blamed), child=child)
 
+    def recall_line(self) -> None:
+        """Follow one more line of a session that was read back. The next speech does the rest."""
+        conversation = self._listener()
+        if self._to_recall:
+            conversation.hear(self._to_recall.popleft())
+
     def handle(
         self,
         message: Message,
@@ -109,12 +137,12 @@ class Session:
         """Return the records that a message adds to the log: none, if it was handled before."""
         if self.has_handled(input_id) or self._is_moot(message):
             return []
-        if self._length >= MAX_EVENTS and not isinstance(message, SessionEnded):
+        if self.length >= MAX_EVENTS and not isinstance(message, SessionEnded):
             raise SessionFullError(f"A session can hold at most {MAX_EVENTS:,} events.")
         if isinstance(message, StartRequested):
             return self._start(message, input_id, sent_at or datetime.now(UTC), charts)
         if isinstance(message, ActionCorrected):
-            message = self._named_as_in_the_pack(message)
+            message = self.named_as_in_the_pack(message)
         return self._log(message, input_id) + self._understand(message) + self._look_ahead()
 
     def _is_moot(self, message: Message) -> bool:
@@ -169,11 +197,16 @@ class Session:
     ) -> InputUnderstood:
         if isinstance(message, ActionReported):
             return read_label(state.scenario, message)
-        if self._conversation is None:
-            self._conversation = Conversation(listening_for(state.scenario), self._speech)
-        return self._conversation.hear(message, child=state.size.group != "adult")
+        while self._to_recall:
+            self.recall_line()
+        return self._listener().hear(message, child=state.size.group != "adult")
 
-    def _named_as_in_the_pack(self, correction: ActionCorrected) -> ActionCorrected:
+    def _listener(self) -> Conversation:
+        assert self.state is not None
+        self._conversation = self._conversation or Conversation(listening_for(self.state.scenario))
+        return self._conversation
+
+    def named_as_in_the_pack(self, correction: ActionCorrected) -> ActionCorrected:
         """Read its name as a reported action's, or an added "Epinephrine" would be no dose."""
         if self.state is None or correction.concept in self.state.scenario.concepts:
             return correction
@@ -204,18 +237,20 @@ class Session:
     def _log(self, event: AnyEvent, input_id: str | None = None) -> list[Record]:
         """Add an event, and all that ``decide`` derives from it."""
         decided, state = decide(self.state, event) if self.state else ([], None)
-        records = [Record(self.id, self._length, event, input_id)]
-        records += (Record(self.id, self._length + i, e) for i, e in enumerate(decided, 1))
+        records = [Record(self.id, self.length, event, input_id)]
+        records += (Record(self.id, self.length + i, e) for i, e in enumerate(decided, 1))
         for record in records:
             self._remember(record, state)
         return records
 
     def _remember(self, record: Record, state: Procedure | None) -> None:
-        self._length += 1
-        self._input_ids.add(record.input_id)
+        self.length += 1
+        if record.input_id:
+            self._input_ids.update(record.input_id.split(ID_SEPARATOR))
         if isinstance(record.event, SessionStarted):
             self.state, self._early = begin_with_medicine(record.event), []
             self.started_at = record.event.started_at
+            self.learners = record.event.attendance.learners
         elif self.state:
             self.state = state
         elif isinstance(record.event, Input):

@@ -13,7 +13,7 @@ from forecue.procedure.events import SessionEnded, SessionStarted
 from forecue.procedure.values import Mode
 from forecue.store.database import insert, sortable, storable
 from forecue.store.rows import DamagedError, Record
-from forecue.store.tables import learners, listings
+from forecue.store.tables import heads, learners, listings
 
 LISTED_TYPES = "session_started", "session_ended"
 MAX_SEARCH_WORDS = 20
@@ -109,6 +109,12 @@ def newest(
 def count(connection: sa.Connection, search: Search) -> int:
     query = sa.select(sa.func.count()).select_from(listings).where(*search.conditions())
     return connection.execute(query).scalar_one()
+
+
+def unstarted(connection: sa.Connection) -> list[str]:
+    listed = sa.exists().where(listings.c.session == heads.c.session)
+    query = sa.select(heads.c.session).where(~listed).order_by(heads.c.first_stored_at.desc())
+    return list(connection.scalars(query))
 
 
 def known_learners(connection: sa.Connection) -> list[str]:

@@ -13,13 +13,13 @@ class Room(NamedTuple):
     partition: int
     ticked: bool = True  # the worker moves its clock through silence
     charted: bool = False  # the worker follows its patient's record
+    ahead_s: float = 0  # how far its senders' clock is ahead of the time since its start
 
 
-def add(connection: sa.Connection, rooms: Mapping[str, Room]) -> None:
-    rows = [
-        dict(zip(live_rooms.c.keys(), (id_, *room), strict=True)) for id_, room in rooms.items()
-    ]
-    insert(connection, live_rooms, rows, on_conflict="DO NOTHING")
+def save(connection: sa.Connection, rooms: Mapping[str, Room]) -> None:
+    names = live_rooms.c.keys()
+    rows = [dict(zip(names, (id_, *room), strict=True)) for id_, room in rooms.items()]
+    insert(connection, live_rooms, rows, "(session) DO UPDATE SET ahead_s = excluded.ahead_s")
 
 
 def remove(connection: sa.Connection, sessions: Collection[str]) -> None:
@@ -34,5 +34,14 @@ def in_partitions(
     """Return the rooms that are in one of these partitions."""
     with database.reading() as connection:
         query = live_rooms.select().where(among(connection, live_rooms.c.lane, partitions))
-        query = query.where(live_rooms.c.charted) if only_charted else query
-        return {session: Room(*room) for session, *room in connection.execute(query)}
+        return _rooms(connection, query.where(live_rooms.c.charted) if only_charted else query)
+
+
+def of_sessions(database: Database, sessions: Collection[str]) -> dict[str, Room]:
+    with database.reading() as connection:
+        named = among(connection, live_rooms.c.session, sessions)
+        return _rooms(connection, live_rooms.select().where(named))
+
+
+def _rooms(connection: sa.Connection, query: sa.Executable) -> dict[str, Room]:
+    return {session: Room(*room) for session, *room in connection.execute(query)}

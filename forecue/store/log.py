@@ -68,7 +68,7 @@ class EventLog:
             moved[record.session] = Head(row.sequence + 1, row.hash)
             rows.append(row._asdict())
             entries += [entry] if entry else []
-        if not rows:
+        if not (rows or also):
             return dict(heads)
         pinned = {scenario.digest: scenario for scenario in _pinned(records)}
         now = sortable(datetime.now(UTC))
@@ -101,8 +101,10 @@ class EventLog:
         with self.database.reading() as connection:
             return stored_heads(connection, sessions)
 
-    def read(self, session: str, *, after: int = -1, check: bool = False) -> Stream:
-        """Read a session's events, or only those with a sequence number above ``after``.
+    def read(
+        self, session: str, *, after: int = -1, limit: int | None = None, check: bool = False
+    ) -> Stream:
+        """Read a session's events, or up to ``limit`` with a sequence number above ``after``.
 
         Raises ``ErasedError``. With ``check``, it reads the whole log, and raises ``DamagedError``
         if the hash chain is broken.
@@ -113,12 +115,25 @@ class EventLog:
             if head == ERASED:
                 raise ErasedError([session])
             query = sa.select(tables.events).where(events.session == session)
-            query = query if check else query.where(events.sequence > after)
+            query = query if check else query.where(events.sequence > after).limit(limit)
             rows = [Row(*row) for row in connection.execute(query.order_by(events.sequence))]
             if check:
                 check_chain(session, rows, head)
                 self._scenarios.clear()  # so that the stored text is hashed again
             return Stream(self._decoded(connection, (r for r in rows if r.sequence > after)), head)
+
+    def input(self, session: str, input_id: str) -> AnyEvent | None:
+        """Return the event that was logged under an input's id."""
+        events = tables.events.c
+        query = tables.events.select().where(events.session == session, events.input_id == input_id)
+        with self.database.reading() as connection:
+            records = self._decoded(connection, [Row(*row) for row in connection.execute(query)])
+        return records[0].event if records else None
+
+    def unstarted(self) -> list[str]:
+        """List the sessions that have inputs, and whose start has not come."""
+        with self.database.reading() as connection:
+            return listings.unstarted(connection)
 
     def sessions(self, limit: int | None = None, scenario: str | None = None) -> list[Listing]:
         """List the started sessions, newest first."""

@@ -35,15 +35,27 @@ def blank(connection: sa.Connection, sessions: Collection[str], patients: Collec
             connection.execute(outbox.update().where(this).values(body=json.dumps(body)))
 
 
-def pending(
-    database: Database, partitions: Collection[int], max_sessions: int
-) -> dict[int, OutboxMessage]:
-    """Return, by id and oldest first, all that waits for some of the partitions' sessions."""
+def counts(database: Database, partitions: Collection[int]) -> dict[str, int]:
+    """Return how many messages wait for each of the partitions' sessions."""
+    query = sa.select(outbox.c.session, sa.func.count()).group_by(outbox.c.session)
     with database.reading() as connection:
-        in_partitions = among(connection, outbox.c.lane, partitions)
-        some = sa.select(outbox.c.session).where(in_partitions).distinct().limit(max_sessions)
-        query = outbox.select().where(in_partitions, outbox.c.session.in_(some.correlate(None)))
-        rows = connection.execute(query.order_by(outbox.c.id)).all()
+        rows = connection.execute(query.where(among(connection, outbox.c.lane, partitions)))
+        return dict(map(tuple, rows))
+
+
+def pending(
+    database: Database,
+    partitions: Collection[int],
+    sessions: Collection[str],
+    limit: int | None = None,
+) -> dict[int, OutboxMessage]:
+    """Return, by id and oldest first, what waits for some of the partitions' sessions."""
+    with database.reading() as connection:
+        query = outbox.select().where(
+            among(connection, outbox.c.lane, partitions),
+            among(connection, outbox.c.session, sessions),
+        )
+        rows = connection.execute(query.order_by(outbox.c.id).limit(limit)).all()
     return {id_: OutboxMessage(*message) for id_, *message in rows}
 
 

@@ -19,7 +19,7 @@ from sqlalchemy import (
     true,
 )
 
-REVISION = "0006"
+REVISION = "0007"
 
 metadata = MetaData()
 
@@ -28,7 +28,7 @@ events = Table(
     metadata,
     Column("session", String(200), primary_key=True),
     Column("sequence", Integer, primary_key=True, autoincrement=False),
-    Column("input_id", String(200)),  # the sender's id, on inputs only
+    Column("input_id", String(200)),  # what a repeat is known by, on inputs only
     Column("type", String(50), nullable=False),
     Column("body", Text, nullable=False),
     Column("hash", String(64), nullable=False),
@@ -111,6 +111,20 @@ live_rooms = Table(
     Column("lane", Integer, nullable=False),
     Column("ticked", Boolean, nullable=False, server_default=true()),
     Column("charted", Boolean, nullable=False, server_default=false()),
+    Column("ahead_s", Float, nullable=False, server_default="0"),
+)
+
+# The Kafka messages that a session refused, without their content.
+refusals = Table(
+    "refusals",
+    metadata,
+    Column("delivery", String(200), primary_key=True),
+    Column("session", String(200), nullable=False),
+    Column("sent_s", Float, nullable=False),
+    Column("code", String(50), nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("closes_key", Boolean, nullable=False),
+    Index("refusals_by_session", "session", "closes_key"),
 )
 
 erased_session_ids = Table(

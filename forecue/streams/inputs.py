@@ -1,8 +1,9 @@
 """The messages that a session is sent: one flat JSON object each."""
 
 import json
-from dataclasses import dataclass
-from typing import Annotated, Any, Literal, TypeVar
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import from_json
@@ -16,6 +17,7 @@ from forecue.procedure.events import (
     Attendance,
     ClockTicked,
     Input,
+    Instruction,
     MicrophoneChanged,
     Options,
     PatientDescribed,
@@ -30,6 +32,7 @@ from forecue.procedure.values import DEFAULT_GUIDELINE, GUIDELINES, Guideline, N
 
 VERSION = 1
 WORKER = "forecue-worker"  # the origin of what workers publish
+CONSOLE = "forecue-console"  # and of what an instructor sends from the console
 MAX_BYTES = 512 * 1024
 MAX_COURSE_DEPTH = 12
 
@@ -54,7 +57,6 @@ class RefusedError(ForecueError):
     def __init__(self, code: Code, reason: str) -> None:
         super().__init__(reason)
         self.code = code
-        self.session: str | None = None  # where the message got as far as naming one
 
 
 class Envelope(Value):
@@ -62,8 +64,8 @@ class Envelope(Value):
 
     version: Literal[1] = 1
     session: Identifier | None = Field(None, description="By default, the message's key.")
-    id: Identifier | None = Field(None, description="Sent again, the same id has no effect.")
-    origin: Name | None = Field(None, description="Names the sender.")
+    id: Identifier | None = Field(None, description="A repeat, with the same content, counts once.")
+    origin: Name | None = Field(None, description="Names the sender, whose ids are its own.")
 
 
 class Start(Value):
@@ -91,7 +93,7 @@ TYPES: dict[str, type[Start | Input]] = {
     "tick": ClockTicked,
     "end": SessionEnded,
 }
-_TYPE_NAMES = {kind: name for name, kind in TYPES.items()}
+_TYPE_NAMES: dict[type, str] = {kind: name for name, kind in TYPES.items()}
 _AS_REQUESTED = "options", "title", "attendance", "patient"
 
 
@@ -102,6 +104,45 @@ class Received:
     message: StartRequested | Input
     untimed: bool = False  # it had no ``time_s``, so the time of its arrival counts
     live: bool = False
+    origin: str | None = None
+    content: str = field(default="", compare=False)  # equal in two messages that say the same
+
+
+class Heading(NamedTuple):
+    """What a message says of itself, as far as that can be read even if it is refused."""
+
+    session: str | None = None
+    id: str | None = None
+    origin: str | None = None
+    type: str | None = None
+
+    @property
+    def is_start(self) -> bool:
+        return self.type == "start"
+
+
+def heading_of(value: bytes | None) -> Heading:
+    with suppress(ValueError):
+        fields = from_json((value or b"")[:MAX_BYTES], allow_partial=True, cache_strings="keys")
+        if isinstance(fields, dict):
+            found = map(fields.get, Heading._fields)
+            return Heading(*(each[:200] if isinstance(each, str) else None for each in found))
+    return Heading()
+
+
+def session_of(key: bytes | None, value: bytes | None) -> str | None:
+    """Return the session that a message is for, if it names a possible one."""
+    with suppress(RefusedError):
+        named = key.decode(errors="surrogateescape") if key else heading_of(value).session
+        return check_session(named or "")
+    return None
+
+
+def content_of(body: Value | None, untimed: bool) -> str:
+    """An instruction that is sent again bears the time of sending, so that does not count."""
+    ignored = {"time_s"} if untimed or isinstance(body, Instruction) else set()
+    fields = body and body.model_dump(mode="json", exclude=ignored, exclude_defaults=True)
+    return json.dumps([_TYPE_NAMES.get(type(body)), fields], sort_keys=True)
 
 
 def check_session(session: str) -> str:
@@ -139,15 +180,6 @@ def decode(key: bytes | None, value: bytes | None) -> Received | None:
         raise RefusedError("malformed", "The message must be a JSON object.")
     if fields.get("origin") == WORKER and "event" in fields:
         return None
-    named = fields.get("session")
-    try:
-        return _received(key, fields)
-    except RefusedError as error:
-        error.session = named[:200] if not key and isinstance(named, str) else None
-        raise
-
-
-def _received(key: bytes | None, fields: dict[str, Any]) -> Received:
     check_version(fields)
     envelope = parsed(Envelope, {n: fields.pop(n) for n in Envelope.model_fields if n in fields})
     session = _session(key, envelope)
@@ -156,12 +188,13 @@ def _received(key: bytes | None, fields: dict[str, Any]) -> Received:
         raise RefusedError("invalid", f"type: it must be one of {', '.join(TYPES)}.")
     untimed = name != "start" and fields.get("time_s") is None
     body = parsed(TYPES[name], {**fields, "time_s": 0} if untimed else fields)
+    origin, content = envelope.origin, content_of(body, untimed) if envelope.id else ""
     if isinstance(body, Start):
         asked = {name: getattr(body, name) for name in _AS_REQUESTED}
         request = StartRequested(scenario=_scenario(body), **asked)
-        return Received(session, envelope.id, request, live=body.live)
+        return Received(session, envelope.id, request, False, body.live, origin, content)
     assert isinstance(body, Input)
-    return Received(session, envelope.id, body, untimed)
+    return Received(session, envelope.id, body, untimed, False, origin, content)
 
 
 def _within_size(value: bytes) -> bytes:

@@ -111,6 +111,8 @@ class Rejected(Value):
     offset: int
     size: int = Field(description="Of the whole value, in bytes.")
     excerpt: str = Field(description="The start of the value.")
+    input_id: str | None = Field(None, description="The message's own id, if it had one.")
+    input_origin: str | None = Field(None, description="And its origin.")
 
 
 def mark_stale(outputs: Sequence[Output], now: datetime) -> list[Output]:

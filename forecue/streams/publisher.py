@@ -28,10 +28,17 @@ class _Producer(KafkaProducer):  # type: ignore[misc]
 class Publisher:
     """Sends everything on one topic, so that a session hears it in the order sent.
 
+    ``origin`` names the sender, so that ids of its own choosing clash with no other's.
     Use it in a ``with`` block: leaving it waits until Kafka has every message.
     """
 
-    def __init__(self, cluster: Cluster | None = None, topic: InputTopic = "transcripts") -> None:
+    def __init__(
+        self,
+        cluster: Cluster | None = None,
+        topic: InputTopic = "transcripts",
+        origin: str | None = None,
+    ) -> None:
+        self._origin = origin
         self._cluster = cluster or Cluster()
         self._topic = self._cluster.topic(topic)
         self._failure: KafkaError | None = None
@@ -73,7 +80,9 @@ class Publisher:
         its arrival and not from ``time_s``, for a sender that does not know the session's clock.
         """
         key = check_session(session).encode()
-        value = encode(message, Envelope(id=id or uuid4().hex), live=live, now=now)
+        value = encode(
+            message, Envelope(id=id or uuid4().hex, origin=self._origin), live=live, now=now
+        )
         self._queue(self._topic, key, value)
 
     def send_records(self, entries: Iterable[RecordEntry]) -> None:

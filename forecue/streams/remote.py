@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from itertools import accumulate
 from typing import Self
+from uuid import uuid4
 
 from forecue.errors import ForecueError
 from forecue.procedure.events import (
@@ -18,6 +19,7 @@ from forecue.procedure.events import (
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.summary import Summary, summarise
 from forecue.streams.cluster import Cluster
+from forecue.streams.inputs import heading_of
 from forecue.streams.outputs import AsLogged, Output, Rejected, SessionOpened
 from forecue.streams.publisher import Publisher
 from forecue.streams.subscriber import Subscriber
@@ -47,12 +49,13 @@ class RemoteSession:
         self._wait_s = WAIT_S if scenario.bundled else MODEL_WAIT_S
         self._refusal: str | None = None
         self._ended = False
+        self._origin = f"forecue-{uuid4().hex[:16]}"  # tells its rejections from other senders'
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             subscriber = Subscriber(self._cluster, self.session, history=self._history)
             self._subscriber = stack.enter_context(subscriber)
-            self._publisher = stack.enter_context(Publisher(self._cluster))
+            self._publisher = stack.enter_context(Publisher(self._cluster, origin=self._origin))
             self._clients = stack.pop_all()
         return self
 
@@ -94,7 +97,7 @@ class RemoteSession:
         return self.events[known:]
 
     def summary(self) -> Summary:
-        """Wait for the end, and return the whole session. Raises if any input was refused."""
+        """Wait for the end, and return the session. Raises if an input from here was refused."""
         self.finish()
         if self._refusal:
             raise ForecueError(self._refusal)
@@ -139,9 +142,11 @@ class RemoteSession:
         return event.started(self.scenario)
 
     def _refused(self, rejected: Rejected) -> None:
+        kind = heading_of(rejected.excerpt.encode()).type
+        if rejected.input_origin != self._origin or kind == "end":  # another's end may come first
+            return
         # Not by its turn: a later input's rejection is published before the start's output.
-        of_start = rejected.excerpt.startswith('{"type":"start"')
-        if self._asked_s is not None and (of_start or rejected.code == "unknown_patient"):
+        if self._asked_s is not None and (kind == "start" or rejected.code == "unknown_patient"):
             raise ForecueError(f"The worker did not start the session. {rejected.reason}")
         self._refusal = f"The worker refused part of session {self.session}. {rejected.reason}"
         self.trouble = self._refusal

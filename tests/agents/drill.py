@@ -8,17 +8,19 @@ import threading
 import time
 from collections import Counter, defaultdict
 from contextlib import ExitStack, closing
-from itertools import count
+from functools import partial
+from itertools import count, product
 
 from kafka import KafkaProducer
 
 from forecue.engine.session import Announced
+from forecue.procedure.events import SpeechHeard
 from forecue.store import outbox
 from forecue.store.log import EventLog
 from forecue.streams import Output, Publisher, Rejected
 from tests.agents import faults
+from tests.agents.rooms import MANIKIN, MICROPHONE, TOPICS, Room
 from tests.agents.workers import PATIENCE_S, read_raw, until
-from tests.engine.recordings import comparable, recordings
 
 ROOMS = 6
 PAUSE_S = 0.05
@@ -35,7 +37,7 @@ class Drill:
         self._url = postgres.new_database()
         self._output = folder / "workers.log"
         self._output.touch()
-        self._workers, self._garbage = [], []
+        self._workers, self._bad = [], []
         self._finishing = threading.Event()
         self._feeder = threading.Thread(target=self._feed, daemon=True)
         self._forks = multiprocessing.get_context("forkserver")
@@ -109,51 +111,54 @@ class Drill:
         """Wait for a running worker to finish, and fail if anything was lost or doubled."""
         self.finish_sessions()
         partitions = range(self.cluster.ensure_topics())
-        lengths = {id_: len(recording.embedded()) for id_, recording in self.sessions.items()}
         with EventLog(self._url) as log:
-            until(
-                lambda: all(h.length >= lengths[id_] for id_, h in log.heads(lengths).items()),
-                "every session's last event",
-            )
-            until(lambda: not outbox.pending(log.database, partitions, 1), "an empty outbox")
+            for id_, room in self.sessions.items():
+                until(partial(room.is_stored_in, log), f"the last message of {id_}")
+            until(lambda: not outbox.counts(log.database, partitions), "an empty outbox")
             published = self._published()
-            for id_, recording in self.sessions.items():
+            for id_, room in self.sessions.items():
                 events = log.read(id_, check=True).events
-                assert comparable(events) == recording.embedded(), f"the log of {id_} differs"
+                room.check(events)
                 announced = [event for event in events if isinstance(event, Announced)]
                 assert sorted(published[id_]) == list(range(len(announced))), f"{id_} lost outputs"
                 assert all(len(copies) == 1 for copies in published[id_].values()), id_
-        garbage = {(sent.get().partition, sent.get().offset) for sent in self._garbage}
-        until(lambda: self._rejected() >= garbage, "every rejection")
-        assert self._rejected() == garbage
+        until(lambda: len(self._rejected()) >= len(self._bad), "every rejection")
+        assert sorted(self._rejected().values()) == sorted(self._bad)
         assert "Traceback" not in self._output.read_text(), self._output.read_text()
 
     def _feed(self):
         chance, names = random.Random(self._seed), (f"room-{n}" for n in count())
-        rooms, topics = {}, ("transcripts", "actions")
+        talking = []
         with ExitStack() as stack:
-            publishers = [stack.enter_context(Publisher(self.cluster, each)) for each in topics]
+            publishers = {
+                (topic, origin): stack.enter_context(Publisher(self.cluster, topic, origin))
+                for topic, origin in product(TOPICS, (MICROPHONE, MANIKIN))
+            }
             raw = stack.enter_context(closing(KafkaProducer(**self.cluster.client_options())))
-            while rooms or not self._finishing.is_set():
-                if len(rooms) < ROOMS and not self._finishing.is_set():
-                    id_, recording = next(names), chance.choice(list(recordings().values()))
-                    self.sessions[id_] = recording
-                    rooms[id_] = chance.choice(publishers), list(enumerate(recording.messages))
-                id_ = chance.choice(list(rooms))
-                publisher, script = rooms[id_]
-                number, message = script.pop(0)
-                publisher.send(id_, message, id=str(number))
+            while talking or not self._finishing.is_set():
+                if len(talking) < ROOMS and not self._finishing.is_set():
+                    talking.append(Room(next(names), chance))
+                    self.sessions[talking[-1].id] = talking[-1]
+                room = chance.choice(talking)
+                origin, id_, message = room.next_message()
+                send = partial(publishers[room.topics[origin], origin].send, room.id, id=id_)
+                send(message)
                 self.messages += 1
                 if chance.random() < 0.05:
-                    publisher.send(id_, message, id=str(number))
+                    send(message)
                     self.faults["duplicate delivery"] += 1
+                if chance.random() < 0.02 and not room.has_ended:
+                    send(SpeechHeard(time_s=0, text="Not what this id was first sent with."))
+                    self._bad.append((room.id, "invalid"))
+                    self.faults["id used again"] += 1
                 if chance.random() < 0.02:
-                    topic = self.cluster.topic("transcripts")
-                    self._garbage.append(raw.send(topic, b"{broken", id_.encode()))
+                    raw.send(self.cluster.topic("transcripts"), b"{broken", room.id.encode())
+                    self._bad.append((room.id, "malformed"))
                     self.faults["malformed message"] += 1
-                if not script:
-                    del rooms[id_]
+                if room.has_ended:
+                    talking.remove(room)
                 self._finishing.wait(PAUSE_S)
+            raw.flush()
 
     def _published(self):
         """Return the distinct copies of each output, by session and number."""
@@ -166,7 +171,7 @@ class Drill:
 
     def _rejected(self):
         found = (Rejected.model_validate_json(r.value) for r in read_raw(self.cluster, "rejected"))
-        return {(each.partition, each.offset) for each in found}
+        return {(r.topic, r.partition, r.offset): (r.session, r.code) for r in found}
 
     def _joined(self):
         self._progress()

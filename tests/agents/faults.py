@@ -4,8 +4,9 @@ import os
 import signal
 
 from forecue.agents.consumer import Consumer
-from forecue.agents.intake import Intake, Outcome
+from forecue.agents.intake import Intake
 from forecue.agents.service import warm_up
+from forecue.agents.transaction import Transaction
 from forecue.agents.worker import Worker
 from forecue.cli.app import app
 from forecue.store import outbox
@@ -35,7 +36,7 @@ def run_worker(environment, output, step=None, nth=1):
 
 
 def _plant(step, nth):
-    accept, write, send = Intake.accept, Outcome.write, Worker._send
+    take_turn, write, send = Intake.take_turn, Transaction._write, Worker._send
     remove, acknowledge = outbox.remove, Consumer.acknowledge
 
     def reach(name, busy=True):
@@ -45,11 +46,11 @@ def _plant(step, nth):
             if not nth:
                 os.kill(os.getpid(), signal.SIGKILL)
 
-    def accepting(self, group):
-        reach("received", group)
-        outcome = accept(self, group)
-        reach("committed", outcome.outputs)
-        return outcome
+    def taking_turn(self, *arguments):
+        reach("received", len(self.backlog))
+        turn = take_turn(self, *arguments)
+        reach("committed", turn.outputs)
+        return turn
 
     def writing(self, connection):
         write(self, connection)
@@ -72,5 +73,5 @@ def _plant(step, nth):
         reach("acknowledged", done)
         return done
 
-    Intake.accept, Outcome.write, Worker._send = accepting, writing, sending
+    Intake.take_turn, Transaction._write, Worker._send = taking_turn, writing, sending
     outbox.remove, Consumer.acknowledge = removing, acknowledging

@@ -16,4 +16,5 @@ def test_nothing_is_lost_or_doubled_by_kills_rebalances_and_outages(cluster, tmp
         drill.restart_broker(kill=True)
         drill.check()
     assert drill.faults["duplicate delivery"]
+    assert drill.faults["id used again"]
     assert drill.faults["malformed message"]

@@ -29,7 +29,7 @@ def open_copy(release, scratch):
 
 def read_database(log):
     listings = sorted(log.sessions(), key=lambda listing: listing.session)
-    letters = outbox.pending(log.database, [0], 100).values()
+    letters = outbox.pending(log.database, [0], outbox.counts(log.database, [0])).values()
     with log.database.reading() as connection:
         erased = [
             *tombstones.erased_sessions(connection, [ERASED_SESSION]),

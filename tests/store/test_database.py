@@ -68,7 +68,7 @@ def test_a_database_of_the_first_format_is_upgraded_with_its_sessions(url):
         assert log.read("a", check=True).events == [start, said()]
         assert log.search(Search(text="épreuve two")).listings == listed
         assert contents(url)["listings"] == rows["listings"]
-        assert outbox.pending(log.database, [0], 1) == {}
+        assert outbox.counts(log.database, [0]) == {}
 
 
 def test_a_newer_release_s_database_is_refused_and_keeps_its_rows(url):

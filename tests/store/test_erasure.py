@@ -132,7 +132,7 @@ def test_an_erased_patient_leaves_sessions_whole_but_for_the_details(log, url):
     blank = risk.model_copy(update={"risk": None})
     left = [chart.model_copy(update={"chart": None}), blank, blank]
     assert log.read("a", check=True).events[1:] == left
-    assert list(outbox.pending(log.database, [0], 9).values()) == [letter("a", blank)] * 2
+    assert list(outbox.pending(log.database, [0], ["a"]).values()) == [letter("a", blank)] * 2
     assert log.read("b").events == about("q")
     assert patients.add(log.database, events).erased == 2
     assert "MRN" not in str(contents(url))

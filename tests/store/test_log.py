@@ -77,7 +77,7 @@ def test_events_and_their_messages_commit_together_or_not_at_all(log, url):
 
     with pytest.raises(RuntimeError):
         write(log, "a", started(), also=fail)
-    assert (log.read("a").events, outbox.pending(log.database, [0], 10)) == ([], {})
+    assert (log.read("a").events, outbox.counts(log.database, [0])) == ([], {})
     write(log, "a", started())  # its scenario was rolled back too, and must be stored again
     with EventLog(url) as other:
         assert other.read("a", check=True).events == [started()]
@@ -190,36 +190,35 @@ def test_a_session_is_found_by_its_whole_id_or_its_only_prefix(log):
             log.find(absent)
 
 
-def test_the_outbox_gives_whole_sessions_of_the_partitions_asked_for_in_order(log):
+def test_the_outbox_gives_the_sessions_and_partitions_asked_for_in_order(log):
     messages = [
         OutboxMessage(partition, id_, f"{n} é")
         for n in range(3)
         for partition, id_ in enumerate("abc")
     ]
     write(log, "a", said(), also=lambda connection: outbox.add(connection, messages))
-    taken = []
-    while page := outbox.pending(log.database, {0, 1}, max_sessions=1):
-        taken.append(list(page.values()))
-        outbox.remove(log.database, page.keys())
-    assert sorted(taken) == [messages[0::3], messages[1::3]]
-    assert list(outbox.pending(log.database, {0, 1, 2}, 10).values()) == messages[2::3]
+    assert outbox.counts(log.database, {0, 1}) == {"a": 3, "b": 3}
+    first = outbox.pending(log.database, {0, 1}, ["b", "c"], limit=2)
+    assert list(first.values()) == messages[1::3][:2]
+    outbox.remove(log.database, first)
+    assert outbox.counts(log.database, {0, 1, 2}) == {"a": 3, "b": 1, "c": 3}
 
 
 def test_removing_messages_twice_spares_those_added_in_between(log):
     def post(body):
         write(log, "a", said(), also=lambda c: outbox.add(c, [OutboxMessage(0, "a", body)]))
-        return outbox.pending(log.database, [0], 1)
+        return outbox.pending(log.database, [0], ["a"])
 
     first = post("first")
     outbox.remove(log.database, first)
     second = post("second")
     outbox.remove(log.database, first)
-    assert outbox.pending(log.database, [0], 1) == second != {}
+    assert outbox.pending(log.database, [0], ["a"]) == second != {}
 
 
 def test_live_rooms_are_found_by_partition_until_removed(log):
     with log.database.writing() as connection:
-        live_rooms.add(connection, {"a": Room(0), "b": Room(1, charted=True), "c": Room(1)})
+        live_rooms.save(connection, {"a": Room(0), "b": Room(1, charted=True), "c": Room(1)})
         live_rooms.remove(connection, ["c"])
     assert live_rooms.in_partitions(log.database, {1, 2}) == {"b": Room(1, charted=True)}
     assert live_rooms.in_partitions(log.database, set()) == {}

@@ -116,13 +116,15 @@ class Rooms:
                 engine.submit_until_stored([submission])
             return
         from forecue.streams.cluster import Cluster  # Kafka's client is slow to import
+        from forecue.streams.inputs import CONSOLE
         from forecue.streams.publisher import Publisher
 
         # One that has lost a message refuses all later ones, so only a sound one is put back.
         with self._lock:
             publisher, self._publisher = self._publisher, None
         with ExitStack() as clients:
-            publisher = clients.enter_context(publisher or Publisher(Cluster(self._settings.kafka)))
+            publisher = publisher or Publisher(Cluster(self._settings.kafka), origin=CONSOLE)
+            clients.enter_context(publisher)
             publisher.send(session, message, id=input_id)
             publisher.flush()
             with self._lock:

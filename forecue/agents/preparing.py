@@ -1,0 +1,18 @@
+"""Prepares to listen for a pack's concepts on another thread, since a large one takes a second."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import lru_cache, partial
+
+from forecue.engine.fitting import ModelPendingError
+from forecue.procedure.scenario import Scenario
+from forecue.understanding.conversation import listening_for
+
+PATIENCE_S = 0.02  # enough to find one that is prepared already
+
+_prepared = lru_cache(maxsize=32)(partial(ThreadPoolExecutor(1, "packs").submit, listening_for))
+
+
+def prepare_in_background(scenario: Scenario) -> None:
+    """Raise ``ModelPendingError`` until ``listening_for`` would return at once."""
+    if wait([_prepared(scenario)], PATIENCE_S).not_done:
+        raise ModelPendingError
