@@ -9,7 +9,8 @@ from forecue.understanding.conversation import listening_for
 
 PATIENCE_S = 0.02  # enough to find one that is prepared already
 
-_prepared = lru_cache(maxsize=32)(partial(ThreadPoolExecutor(1, "packs").submit, listening_for))
+_threads = ThreadPoolExecutor(4, "packs")  # several, so that a small pack overtakes a large one
+_prepared = lru_cache(maxsize=32)(partial(_threads.submit, listening_for))
 
 
 def prepare_in_background(scenario: Scenario) -> None:

@@ -8,9 +8,9 @@ from forecue.debrief.risk import UNSCORED, why_unscored
 from forecue.engine.board import standing
 from forecue.modes import shows_advice
 from forecue.procedure.charts import Risk
+from forecue.procedure.circulation import SHOCKABLE
 from forecue.procedure.events import ActionRecorded, SpeechHeard
 from forecue.procedure.medicine import Phase
-from forecue.procedure.patient import SHOCKABLE
 from forecue.procedure.state import Procedure
 from forecue.procedure.summary import Action, Advisory, Tick
 from forecue.procedure.values import Value
@@ -146,7 +146,7 @@ def _lines(snapshot: SessionSnapshot) -> Iterator[Line]:
 def _timers(state: Procedure) -> Iterator[Stopwatch]:
     patient = state.patient
     if patient.in_arrest:
-        began = state.history[patient.arrest_began]
+        began = patient.arrest_began
         latest = patient.last("shock", "rhythm_check")
         since_s = max(began.time_s, latest.time_s if latest else 0)
         shocks = patient.counts.get("shock", 0)
@@ -154,7 +154,7 @@ def _timers(state: Procedure) -> Iterator[Stopwatch]:
         yield Stopwatch(label="CPR cycle", note=note, since_s=since_s)
     dosed = {t.concept for t in state.scenario.treatments if t.dose and t.dose.amount}
     given = [patient.done[name] for name in dosed if name in patient.done]
-    for doses in sorted(given, key=lambda doses: -doses[-1].position)[:LATEST_DRUGS]:
+    for doses in sorted(given, key=lambda doses: doses[-1].position, reverse=True)[:LATEST_DRUGS]:
         label = state.scenario.concept(doses[-1].action.concept).label
         yield Stopwatch(label=label, note=f"since dose {len(doses)}", since_s=doses[-1].time_s)
 

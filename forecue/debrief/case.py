@@ -96,7 +96,7 @@ class Case:
         for before, state in pairwise(changes):
             # An arrest dates from its rhythm, even if a later sign was needed to believe it.
             begins = state.patient.in_arrest and not before.patient.in_arrest
-            time_s = self.facts[state.patient.arrest_began].time_s if begins else state.clock_s
+            time_s = state.patient.arrest_began.time_s if begins else state.clock_s
             starts.append(max(time_s, starts[-1]))
         limits = pairwise([*starts, self.end_s])
         return [Span(s.patient.phase, *each) for s, each in zip(changes, limits, strict=True)]

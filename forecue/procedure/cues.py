@@ -1,6 +1,5 @@
 """Cues: what the guideline's timers and the model would advise, before any safety rule."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import inf
@@ -8,8 +7,9 @@ from math import inf
 from forecue.procedure.clock import Clock
 from forecue.procedure.dosing import for_the_patient
 from forecue.procedure.events import AdviceKind, Source
+from forecue.procedure.facts import Fact, index_from
 from forecue.procedure.findings import is_absent, is_present
-from forecue.procedure.patient import Fact, Patient
+from forecue.procedure.patient import Patient
 from forecue.procedure.safety import Step, doses_so_far, is_allergen, is_essential
 from forecue.procedure.scenario import Timer, Treatment
 from forecue.procedure.state import Procedure
@@ -68,7 +68,7 @@ def _start(patient: Patient, timer: Timer) -> Fact | None:
     if latest is None:
         return None
     met = patient.last(timer.advise, *timer.met_by)
-    since = max(met.position if met else 0, patient.arrest_began)
+    since = max(met.position, patient.arrest_began) if met else patient.arrest_began
     if latest.position < since:
         return None
     if timer.restart:
@@ -76,7 +76,7 @@ def _start(patient: Patient, timer: Timer) -> Fact | None:
     candidates: list[Fact] = []
     for name in timer.after:
         facts = patient.done.get(name, ())
-        first = bisect_left(facts, since, key=lambda fact: fact.position)
+        first = index_from(facts, since)
         candidates += facts[first : first + 1]
     return min(candidates, key=lambda fact: fact.position)
 

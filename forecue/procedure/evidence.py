@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from forecue.procedure.circulation import RHYTHMS, SHOCKABLE, SIGNS_OF_ARREST
 from forecue.procedure.cues import Cue
-from forecue.procedure.patient import RHYTHMS, SHOCKABLE, SIGNS_OF_ARREST
 from forecue.procedure.safety import Step
 
 CYCLE_S = 120

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from forecue.procedure.concepts import Concept
 from forecue.procedure.events import ActionRecorded, InputUnderstood, Mention
-from forecue.procedure.patient import Fact, Patient
+from forecue.procedure.facts import Fact
+from forecue.procedure.patient import Patient
 from forecue.procedure.quantities import for_weight, is_volume, worked_out
 from forecue.procedure.speakers import is_outsider, role_of
 from forecue.procedure.state import ORDER_GRACE_S, Order, Procedure
@@ -162,7 +163,7 @@ def _repeats(state: Procedure, action: ActionRecorded) -> bool:
         or (None not in (action.drug, last.action.drug) and action.drug != last.action.drug)
         or (name in state.orders and concept.kind != "action")
         or (concept.kind == "drug" and last.position < patient.arrest_began and gap_s > ECHO_S)
-        or patient.after(action).phase != patient.phase
+        or patient.would_change_phase(action)
     )
     return gap_s < concept.same_within_s and not is_news
 

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, chain
 from typing import Literal, NamedTuple
 
 from forecue.procedure.allergies import ruled_out
+from forecue.procedure.circulation import RHYTHMS, SIGNS_OF_ARREST
 from forecue.procedure.clock import Clock
 from forecue.procedure.events import ActionRecorded
+from forecue.procedure.facts import Fact, position_of
 from forecue.procedure.findings import FRESH_S, heard_at, is_fresh, is_present
 from forecue.procedure.medicine import ARREST, Rule
-from forecue.procedure.patient import RHYTHMS, SIGNS_OF_ARREST
 from forecue.procedure.quantities import amount_in, for_weight, is_plausible, is_volume, worked_out
 from forecue.procedure.state import ORDER_GRACE_S, Procedure
 from forecue.procedure.values import Dose, same_route
@@ -74,25 +76,40 @@ class Step:
         child = size.group != "adult"
         return worked_out(dose, scenario.drugs.drugs[drug], child=child) if drug else dose
 
-    def given(self, tags: tuple[str, ...]) -> list[Given]:
-        """List the earlier steps of this kind, with those that may have been done unheard."""
-        state, patient = self.state, self.state.patient
-        concepts = state.scenario.concepts_with(tags or (self.concept,))
-        began = patient.arrest_ended if patient.in_arrest else 0
-        earlier = [
+    def doses(self, tags: tuple[str, ...]) -> list[tuple[Fact, ...]]:
+        """List the earlier steps of this kind, in groups that the rules count alike."""
+        scenario = self.state.scenario
+        concepts = scenario.concepts_with(tags or (self.concept,))
+        return [
+            facts
+            for (name, drug, _), facts in self.state.patient.doses.items()
+            if name in concepts and (not tags or scenario.tags(name, drug) & {*tags})
+        ]
+
+    def last_given(self, tags: tuple[str, ...]) -> list[Given]:
+        """List the last step of each group in time order, then those that may have gone unheard."""
+        patient = self.state.patient
+        lasts = sorted((facts[-1] for facts in self.doses(tags)), key=position_of)
+        heard = [
             Given(
                 fact.time_s,
                 fact.action,
-                fact.position >= began and (fact.in_arrest == patient.in_arrest or name == "shock"),
+                (fact.position >= patient.arrest_ended or not patient.in_arrest)
+                and (fact.in_arrest == patient.in_arrest or fact.action.concept == "shock"),
             )
-            for name in concepts
-            for fact in patient.done.get(name, ())
+            for fact in lasts
         ]
-        earlier += (
+        return heard + self.maybe_given(tags)
+
+    def maybe_given(self, tags: tuple[str, ...]) -> list[Given]:
+        """List the steps of this kind that were told as history, or may have been done unheard."""
+        state = self.state
+        concepts = state.scenario.concepts_with(tags or (self.concept,))
+        earlier = [
             Given(told.time_s - (told.ago_s or 0), told, True)
             for told in (*state.earlier.values(), *(state.doubts if self.stage == "due" else ()))
             if told.concept in concepts
-        )
+        ]
         for order in (*state.lapsed, *state.orders.values()):
             by_s = order.latest.time_s + ORDER_GRACE_S
             # "Prepare" does no harm while a slow order is carried out, so it waits longer.
@@ -179,13 +196,14 @@ def _applies(rule: Rule, step: Step) -> bool:
 
 def doses_so_far(step: Step, tags: tuple[str, ...] = ()) -> int:
     """Count the doses of this kind of episode: in any arrest, or with a pulse."""
-    patient, scenario = step.state.patient, step.state.scenario
+    patient = step.state.patient
+    concepts = step.state.scenario.concepts_with(tags or (step.concept,))
     other_kind = sum(
-        fact.in_arrest != patient.in_arrest and name != "shock"
-        for name in scenario.concepts_with(tags or (step.concept,))
-        for fact in patient.done.get(name, ())
+        len(facts)
+        for (name, _, in_arrest), facts in patient.doses.items()
+        if name in concepts and in_arrest != patient.in_arrest and name != "shock"
     )
-    return max(0, len(step.given(tags)) - other_kind)
+    return max(0, sum(map(len, step.doses(tags))) + len(step.maybe_given(tags)) - other_kind)
 
 
 def _broken(rule: Rule, step: Step) -> Breach | None:
@@ -207,23 +225,33 @@ def _broken(rule: Rule, step: Step) -> Breach | None:
     if rule.forbids:
         return breach("route" if rule.routes and rule.of else "indication")
 
-    given = step.given(rule.counting or rule.of)
+    tags = rule.counting or rule.of
     if rule.interval_s:
+        given = step.last_given(tags)
         # Before "give it now", a dose from before the arrest counts too.
         given = [g for g in given if g.this_episode or (step.stage == "due" and not rule.counting)]
         wait_s = rule.interval_s - {"prepare": LEAD_S, "due": 0, "done": SLACK_S}[step.stage]
         soon = given and step.clock.before(max(each.time_s for each in given) + wait_s)
         return breach("early", heard=given[-1].action.is_sure) if soon else None
-    sure = all(each.action.is_sure for each in given)
+    groups, maybe = step.doses(tags), step.maybe_given(tags)
+
+    def earlier() -> Iterator[ActionRecorded]:
+        return (each.action for each in chain[Fact | Given](*groups, maybe))
+
+    # Only what a team did can be certain, so advice need not read every earlier dose.
+    sure = step.stage == "done" and all(action.is_sure for action in earlier())
     if rule.most_in_all:
-        unit = rule.most_in_all.unit
-        amounts = [
-            amount_in(dose, unit) for dose in (*(g.action.dose for g in given), step.quantity)
-        ]
-        total = sum(amount or amount_in(rule.unnamed, unit) or 0 for amount in amounts)
-        over = round(total, 6) > (rule.most_in_all.amount or 0)
-        return breach("dose", heard=sure and None not in amounts) if over else None
-    return breach("dose", heard=sure) if len(given) >= rule.most_doses else None
+        unit, most = rule.most_in_all.unit, rule.most_in_all.amount or 0
+
+        def amounts() -> Iterator[float | None]:
+            doses = chain((action.dose for action in earlier()), [step.quantity])
+            return (amount_in(dose, unit) for dose in doses)
+
+        totals = accumulate(amount or amount_in(rule.unnamed, unit) or 0 for amount in amounts())
+        over = any(round(total, 6) > most for total in totals)
+        return breach("dose", heard=sure and None not in amounts()) if over else None
+    too_many = sum(map(len, groups)) + len(maybe) >= rule.most_doses
+    return breach("dose", heard=sure) if too_many else None
 
 
 def too_few(rule: Rule, step: Step) -> bool:
@@ -233,7 +261,7 @@ def too_few(rule: Rule, step: Step) -> bool:
     def count(name: str) -> int:
         # In recurrent VF, a team may rightly count the earlier arrest's shocks too.
         in_all = len(patient.done.get(name, ())) if step.stage == "done" else 0
-        return max(patient.counts.get(name, 0), in_all if patient.arrest_ended else 0)
+        return max(patient.counts.get(name, 0), in_all if patient.had_pulse_back else 0)
 
     return any(count(name) < n - (step.stage == "prepare") for name, n in rule.after.items())
 

@@ -1,9 +1,10 @@
 """The state of a procedure, and ``evolve``, which folds events into it."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from operator import attrgetter
 from typing import TypeVar
 
 from forecue.procedure.age import Size, size_of
@@ -41,6 +42,7 @@ AdviceKey = tuple[str, AdviceKind]
 Key = TypeVar("Key")
 Item = TypeVar("Item")
 
+_time_of = attrgetter("time_s")
 _AN_ADULT = Demographics.model_construct()
 
 
@@ -153,7 +155,7 @@ def _bounded(state: Procedure, bounds: Bounds) -> Procedure:
     start_s = bounds.start_s
     return replace(
         state,
-        patient=_refolded(state, state.history),
+        patient=_refolded(state),
         orders={name: each for name, each in state.orders.items() if each.first.time_s >= start_s},
         lapsed=tuple(each for each in state.lapsed if each.first.time_s >= start_s),
         doubts=tuple(each for each in state.doubts if each.time_s >= start_s),
@@ -197,10 +199,9 @@ def _with_fact(state: Procedure, action: ActionRecorded) -> Procedure:
     if action.status != "done" and not absent:
         return state
     # A late event takes its place in time, so that an old "VF" cannot undo a newer "ROSC".
-    at = bisect_right(state.history, action.time_s, key=lambda earlier: earlier.time_s)
-    history = (*state.history[:at], action, *state.history[at:])
-    late = at < len(state.history) or not state.bounds.holds(action)
-    patient = _refolded(state, history) if late else state.patient.after(action)
+    at = bisect_right(state.history, action.time_s, key=_time_of)
+    history = state.history[:at] + (action,) + state.history[at:]  # noqa: RUF005 (twice as fast)
+    patient = state.patient.after(action) if state.bounds.holds(action) else state.patient
     if state.dismissed:
         same_phase = patient.phase == state.patient.phase
         kept = (key for key in state.dismissed if same_phase and key[0] != action.concept)
@@ -213,11 +214,14 @@ def _with_fact(state: Procedure, action: ActionRecorded) -> Procedure:
 
 def _retracted(state: Procedure, event: ActionRetracted) -> Procedure:
     line = line_at(state, event.concept, event.from_s)
-    history = tuple(action for action in state.history if action is not line)
+    at = _fact_at(state.history, event.concept, event.from_s)
+    history, patient = state.history, state.patient
+    if at is not None:
+        history, patient = history[:at] + history[at + 1 :], patient.without(history[at])
     return replace(
         state,
         history=history,
-        patient=_refolded(state, history),
+        patient=patient,
         orders={name: order for name, order in state.orders.items() if order.first is not line},
         lapsed=tuple(order for order in state.lapsed if order.first is not line),
         earlier={name: dose for name, dose in state.earlier.items() if dose is not line},
@@ -229,16 +233,21 @@ def _retracted(state: Procedure, event: ActionRetracted) -> Procedure:
 
 def line_at(state: Procedure, concept: str, time_s: float) -> ActionRecorded | None:
     """Return the timeline's line at a time, if the advice can depend on it. A fact comes first."""
+    if (at := _fact_at(state.history, concept, time_s)) is not None:
+        return state.history[at]
     orders = (order.first for order in (*state.orders.values(), *state.lapsed))
-    lines = [*reversed(state.history), *orders, *state.earlier.values(), *state.allergies]
-    lines += state.doubts
+    lines = (*orders, *state.earlier.values(), *state.allergies, *state.doubts)
     return next((a for a in lines if a.concept == concept and a.time_s == time_s), None)
 
 
-def _refolded(state: Procedure, history: tuple[ActionRecorded, ...]) -> Patient:
-    return reduce(
-        Patient.after, filter(state.bounds.holds, history), Patient(state.scenario.expects_arrest)
-    )
+def _fact_at(history: tuple[ActionRecorded, ...], concept: str, time_s: float) -> int | None:
+    first, end = (find(history, time_s, key=_time_of) for find in (bisect_left, bisect_right))
+    return next((at for at in reversed(range(first, end)) if history[at].concept == concept), None)
+
+
+def _refolded(state: Procedure) -> Patient:
+    facts = filter(state.bounds.holds, state.history)
+    return reduce(Patient.after, facts, Patient(state.scenario.expects_arrest))
 
 
 def _without(mapping: Mapping[Key, Item], key: Key) -> dict[Key, Item]:

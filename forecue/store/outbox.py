@@ -37,10 +37,10 @@ def blank(connection: sa.Connection, sessions: Collection[str], patients: Collec
 
 def counts(database: Database, partitions: Collection[int]) -> dict[str, int]:
     """Return how many messages wait for each of the partitions' sessions."""
-    query = sa.select(outbox.c.session, sa.func.count()).group_by(outbox.c.session)
+    query = sa.select(outbox.c.session, sa.func.count().label("waiting")).group_by(outbox.c.session)
     with database.reading() as connection:
         rows = connection.execute(query.where(among(connection, outbox.c.lane, partitions)))
-        return dict(map(tuple, rows))
+        return {row.session: row.waiting for row in rows}
 
 
 def pending(

@@ -1,6 +1,5 @@
 """Understands each line of one session in the light of those before it."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -57,14 +56,13 @@ def listening_for(scenario: Scenario, reader: Reader | None = None) -> Listening
 
 
 class Conversation:
-    def __init__(self, listening: Listening, earlier: Sequence[SpeechHeard] = ()) -> None:
+    def __init__(self, listening: Listening) -> None:
         self._listening = listening
         self._concepts = listening.features.concepts
         self._memory: Sequence[Floats] | None = None
         self._past = Past()
         self._waiting: dict[str, tuple[float, Status]] = {}  # asked for, the latest last
         self._scenes = Scenes()
-        deque(map(self.hear, earlier[-REMEMBERED_LINES:]), maxlen=0)
 
     def hear(self, heard: SpeechHeard, *, child: bool = False) -> InputUnderstood:
         listening = self._listening
