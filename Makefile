@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench install models constraints
+.PHONY: demo test lint bench install models reader constraints
 
 demo: install
 	$(BIN)/forecue demo
@@ -18,6 +18,9 @@ lint: install
 # PARTS="start commands" chooses some; see docs/figures.md.
 bench: install
 	$(BIN)/python -m benchmarks.wide $(PARTS)
+
+reader: install
+	$(BIN)/forecue train reader corpus --utterances tests/data/utterances.tsv --output forecue/models/reader/bundled
 
 models: install
 	$(BIN)/forecue scenario fit --bundled

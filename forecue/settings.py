@@ -37,6 +37,7 @@ class Settings(Environment):
     database: str | None = Field(default=None, repr=False)
     kafka: str | None = None
     device: Device = "auto"
+    reader: Path | None = None  # the folder of a reader that was trained here
     retention_days: int | None = Field(default=None, ge=1, le=MAX_RETENTION_DAYS)
 
     @property

@@ -162,3 +162,21 @@ def risk(
         f"`forecue risk` and sessions {use}.",
     ]
     console().print("\n".join(map(plain, lines)), soft_wrap=True)
+
+
+@app.command()
+def reader(
+    corpus: Annotated[Path, typer.Argument(help="With the folders train and calibration.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A folder for the reader.")],
+    utterances: Annotated[
+        list[Path] | None, typer.Option(help="A table of labelled utterances; repeatable.")
+    ] = None,
+    epochs: Annotated[int, typer.Option(min=1)] = 10,
+    seed: int = 0,
+) -> None:
+    """Train the reader of conversations on labelled sessions. It takes about an hour."""
+    from forecue.api.reader import train_reader
+
+    sessions = train_reader(runtime_of(), corpus, utterances or (), output, epochs, seed)
+    done = f"Trained on {sessions:,} sessions. Set FORECUE_READER={output} to use it."
+    console().print(plain(done), soft_wrap=True)

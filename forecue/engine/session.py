@@ -38,7 +38,7 @@ from forecue.procedure.state import Procedure, evolve
 from forecue.procedure.traces import Step
 from forecue.procedure.values import Demographics
 from forecue.store.rows import Record
-from forecue.understanding.conversation import REMEMBERED_LINES, Conversation, listening_for
+from forecue.understanding.conversation import REMEMBERED_LINES, Conversation
 from forecue.understanding.labels import read_label
 
 MAX_EVENTS = 200_000
@@ -203,7 +203,7 @@ class Session:
 
     def _listener(self) -> Conversation:
         assert self.state is not None
-        self._conversation = self._conversation or Conversation(listening_for(self.state.scenario))
+        self._conversation = self._conversation or Conversation(self.state.scenario)
         return self._conversation
 
     def named_as_in_the_pack(self, correction: ActionCorrected) -> ActionCorrected:

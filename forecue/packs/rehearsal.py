@@ -20,7 +20,7 @@ from forecue.procedure.scenario import Scenario
 from forecue.procedure.state import begin
 from forecue.procedure.summary import summarise
 from forecue.procedure.values import Value
-from forecue.understanding.conversation import Conversation, listening_for
+from forecue.understanding.conversation import Conversation
 
 MAX_PHRASES = 100
 MAX_PHRASE = 500
@@ -75,7 +75,7 @@ def rehearse(scenario: Scenario, phrases: Sequence[str]) -> list[Turn]:
     state, turns = begin(started), []
     log: list[AnyEvent] = [started]
     ticked: set[int] = set()
-    conversation = Conversation(listening_for(scenario))
+    conversation = Conversation(scenario)
     ends_s = [*(each.time_s for each in speech[1:]), speech[-1].time_s + AFTERWARDS_S]
     for heard, end_s in zip(speech, ends_s, strict=True):
         understood, first = conversation.hear(heard, child=state.size.group != "adult"), len(log)

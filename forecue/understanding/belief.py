@@ -34,6 +34,8 @@ def believed(
     grave = concept.kind == "drug" or name in _GRAVE
     said = max(SAID[1:], key=chances.__getitem__)
     chance = chances[said]
+    if said == "done" and grave and concept.kind != "finding" and not (phrased or line.tells):
+        return None  # "Is it in?", "It's not in yet."
     if said == "recap" or (said == "done" and not grave):
         chance = chances["done"] + chances["recap"]
     if (
@@ -47,7 +49,7 @@ def believed(
         note = _note(said, concept, phrased, line)
         return Mention(concept=name, status=status, note=note, confidence=round(chance, 3))
     doubt = chances["negated" if name == "no_pulse" else "done"]  # that there is a pulse
-    if grave and doubt >= DOUBTED:
+    if grave and doubt >= DOUBTED and (line.tells or concept.kind == "finding"):
         return Mention(concept=name, status="mentioned", note="unsure", confidence=round(doubt, 3))
     spoken_of = phrased and chances["nothing"] < BELIEVED
     return Mention(concept=name, status="mentioned") if spoken_of else None
@@ -71,7 +73,7 @@ def _with_grammar(
         return chances
     # Grammar cannot tell an echo of a dose from a new one.
     favoured: tuple[Said, ...] = ("recap",) if phrased.note == "recap" else (phrased.status,)
-    favoured += ("recap",) * (favoured == ("done",))
+    favoured = ("done", "recap") if favoured == ("done",) else favoured
     weights = {
         said: (chance + 0.01 * (said == favoured[0]))
         * (_TRUST_IN_GRAMMAR if said in favoured else 1)

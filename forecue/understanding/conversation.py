@@ -2,46 +2,43 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 
 from forecue.models.reader.inputs import PARTS, SAID, Floats
-from forecue.models.reader.model import Answer, Reader, reader_in
-from forecue.procedure.allergies import allergens
-from forecue.procedure.events import InputUnderstood, Mention, SpeechHeard
-from forecue.procedure.recording import OPEN_S
+from forecue.models.reader.model import reader_in
+from forecue.procedure.events import InputUnderstood, Mention, Scene, SpeechHeard
 from forecue.procedure.scenario import Scenario
-from forecue.procedure.values import Status
+from forecue.settings import Settings
+from forecue.understanding import allergies
 from forecue.understanding.belief import BELIEVED_OF_A_DOSE, DOUBTED, believed
 from forecue.understanding.details import detailed
 from forecue.understanding.features import ALLERGY, Features, Line, Past
 from forecue.understanding.interpreter import Parsed, interpreter_for
+from forecue.understanding.pieces import pieces
 from forecue.understanding.scenes import Scenes
+from forecue.understanding.waiting import BARE_WORDS, Found, Waiting
 
 REMEMBERED_LINES = 150  # a session that is read back is followed again from this far back
 _TALKED_OF_S = 180  # a concept that was not trained on can go unnamed for this long
 _A_SHORT_LINE = 8  # words
-_A_BARE_REPLY = 4  # words
-_ANSWERS = "given", "all_given", "done", "delivered", "cancel"
-_BY_ITS_TURN = 0.7  # the confidence that a bare reply answers the latest order
-_HANDLING = frozenset("checking getting doing taking opening looking finding".split())
 _LIKE_A_DRUG = 55  # out of 100
+_BEFORE_A_SHOCK = "shock", "defib_charge", "stand_clear", "pads", "vf", "vt", "shockable"
+_NOT_GIVING = frozenset("checking getting doing taking opening looking finding".split())
 
 
-class Listening:
+class Understanding:
     """What all conversations of one scenario share."""
 
-    def __init__(self, scenario: Scenario, reader: Reader) -> None:
-        self.reader, self.interpreter = reader, interpreter_for(scenario)
-        self.features = Features(scenario.concepts, reader.tokenizer)
-        known = reader.descriptions
-        self.untrained = {name for name in self.features.names if name not in known}
-        self.descriptions: Floats = np.stack(
-            [
-                known[name] if name in known else reader.describe(self.features.label_tokens(name))
-                for name in self.features.names
-            ]
-        )
+    def __init__(self, scenario: Scenario, reader: Path | None) -> None:
+        self.reader, self.interpreter = reader_in(reader), interpreter_for(scenario)
+        self.features = Features(scenario.concepts, self.reader.tokenizer)
+        known, names = self.reader.descriptions, self.features.names
+        self.untrained = {name for name in names if name not in known}
+        described = {n: self.reader.describe(self.features.label_tokens(n)) for n in self.untrained}
+        described |= known
+        self.descriptions: Floats = np.stack([described[name] for name in names])
         # A pack's own name for a drug takes the place of the class that would have recorded it.
         self.stands_for = {
             name: scenario.drugs.concept_of(each.drug)
@@ -50,165 +47,112 @@ class Listening:
         }
 
 
-@lru_cache(maxsize=64)
-def listening_for(scenario: Scenario, reader: Reader | None = None) -> Listening:
-    return Listening(scenario, reader or reader_in())
+_understanding = lru_cache(maxsize=64)(Understanding)
 
 
 class Conversation:
-    def __init__(self, listening: Listening) -> None:
-        self._listening = listening
-        self._concepts = listening.features.concepts
+    def __init__(self, scenario: Scenario) -> None:
+        self._shared = _understanding(scenario, Settings().reader)
+        self._concepts = self._shared.features.concepts
         self._memory: Sequence[Floats] | None = None
-        self._past = Past()
-        self._waiting: dict[str, tuple[float, Status]] = {}  # asked for, the latest last
-        self._scenes = Scenes()
+        self._past, self._waiting, self._scenes = Past(), Waiting(self._concepts), Scenes()
 
     def hear(self, heard: SpeechHeard, *, child: bool = False) -> InputUnderstood:
-        listening = self._listening
-        line = listening.interpreter.parse(heard.text)
-        given = listening.features.of(Line(heard, line), self._past)
-        answer = listening.reader.read(given, listening.descriptions, self._memory)
-        self._memory = answer.memory
-        self._past.add(Line(heard, line))
-
-        found = {each.concept: each for each in self._mentions(heard, line, answer)}
-        found = self._answered(heard, line, found)
-        for own, shared in listening.stands_for.items():
-            if own in found and own != shared:
-                found.pop(shared, None)
-        allergies = list(self._allergies(heard, line, answer, found))
-        found = {
-            n: m
-            for n, m in found.items()
-            if all(a.concept != n or m.status == "done" for a in allergies)
-        }
-        for each in found.values():
-            if each.status in ("ordered", "prepare", "done", "negated") and each.note != "not_yet":
-                self._waiting.pop(each.concept, None)
-            if each.status in ("ordered", "prepare"):
-                self._waiting[each.concept] = heard.time_s, each.status
-        parts = dict(zip(PARTS, answer.part.tolist(), strict=True))
-        steps = sum(each.status == "done" for each in found.values())
-        scene = self._scenes.after(line.words, parts, steps)
-        mentions = detailed(list(found.values()), line, listening.interpreter, child=child)
+        """``child`` says whether a reading is held to a child's normal range."""
+        texts = pieces(heard.text)
+        lines = [self._line(heard.model_copy(update={"text": each}), child) for each in texts]
         return InputUnderstood(
             time_s=heard.time_s,
             evidence=heard.text,
-            mentions=(*mentions, *allergies),
+            mentions=tuple(mention for mentions, _ in lines for mention in mentions),
             speaker=heard.speaker,
-            scene=scene,
+            scene=next((scene for _, scene in reversed(lines) if scene), None),
         )
 
-    def _mentions(self, heard: SpeechHeard, line: Parsed, answer: Answer) -> Iterator[Mention]:
+    def _line(self, heard: SpeechHeard, child: bool) -> tuple[list[Mention], Scene | None]:
+        shared = self._shared
+        line = shared.interpreter.parse(heard.text)
+        given = shared.features.of(Line(heard, line), self._past)
+        answer = shared.reader.read(given, shared.descriptions, self._memory)
+        self._memory = answer.memory
+        self._past.add(Line(heard, line))
+
+        said = self._with_shocks_told_apart(answer.said)
+        strange = shared.interpreter.spotter.sounds.strange_subjects(line.words, line.spots)
+        found = {each.concept: each for each in self._mentions(heard, line, said, strange)}
+        found = self._waiting.answered(found, line, heard.time_s, plain=not strange)
+        for own, usual in shared.stands_for.items():
+            if own in found and own != usual:
+                found.pop(usual, None)
+        blamed = self._allergies(line, said[shared.features.names.index(ALLERGY)], found)
+        found = {n: m for n, m in found.items() if n not in blamed.values() or m.status == "done"}
+
+        steps = sum(each.status == "done" for each in found.values())
+        parts = dict(zip(PARTS, answer.part.tolist(), strict=True))
+        mentions = detailed(list(found.values()), line, shared.interpreter, child=child)
+        self._waiting.note(mentions, heard.time_s)
+        scene = self._scenes.after(line.words, parts, steps)
+        return [*mentions, *allergies.as_mentions(blamed)], scene
+
+    def _with_shocks_told_apart(self, said: Floats) -> Floats:
+        """One discharge is one shock or the other, and is synchronised only if someone said so."""
+        rows = [self._shared.features.names.index(name) for name in ("shock", "cardioversion")]
+        synchronised = not self._past.named.keys().isdisjoint(("cardioversion", "sync_on"))
+        done = said[rows, SAID.index("done")]
+        kept, dropped = rows[::-1] if synchronised and done[1] > done[0] else rows
+        if done.min() >= DOUBTED or not synchronised:
+            said[kept] = said[rows[int(done.argmax())]] if done.max() >= DOUBTED else said[kept]
+            said[dropped] = np.array(SAID) == "nothing"
+        return said
+
+    def _mentions(
+        self, heard: SpeechHeard, line: Parsed, said: Floats, strange: Sequence[str]
+    ) -> Iterator[Mention]:
         """Yield what the line says of each concept, in the order in which it names them."""
-        names, untrained = self._listening.features.names, self._listening.untrained
+        names, untrained = self._shared.features.names, self._shared.untrained
         phrased = {each.concept: each for each in line.mentions}
-        likely = {names[row] for row in np.flatnonzero(answer.said[:, 0] <= 1 - DOUBTED)}
+        likely = {names[row] for row in np.flatnonzero(said[:, 0] <= 1 - DOUBTED)}
         for name in (*phrased, *sorted(likely - phrased.keys() - {ALLERGY})):
-            by_phrase = phrased.get(name)
-            if by_phrase and by_phrase.note == "allergy":
+            own = phrased.get(name)
+            if own and own.note == "allergy":
                 continue
-            if by_phrase and name in untrained:
-                yield by_phrase
-            elif by_phrase or self._may_go_unnamed(name, heard, line):
-                chances = answer.said[names.index(name)]
-                if mention := believed(name, self._concepts[name], chances, by_phrase, line):
-                    yield mention
+            if own and name in untrained:
+                yield own
+            elif own or self._may_go_unnamed(name, heard, line, strange):
+                mention = believed(name, self._concepts[name], said[names.index(name)], own, line)
+                yield from filter(None, [mention])
 
-    def _answered(
-        self, heard: SpeechHeard, line: Parsed, found: dict[str, Mention]
-    ) -> dict[str, Mention]:
-        """A bare "it's in" or "cancel that" can only answer what is waiting, and always does."""
-        if line.spots or line.length > _A_BARE_REPLY or line.reply not in _ANSWERS:
-            return found
-        waiting = [
-            name
-            for name, (time_s, status) in reversed(self._waiting.items())
-            if heard.time_s - time_s <= OPEN_S and (status == "ordered" or line.reply == "given")
-        ]
-        if line.reply == "cancel":
-            return {name: Mention(concept=name, status="negated") for name in waiting[:1]}
-        if line.reply in ("given", "all_given"):
-            waiting = [
-                n for n in waiting if self._concepts[n].kind == "drug" or self._concepts[n].inserted
-            ]
-        done = [found[name] for name in waiting if name in found and found[name].status == "done"]
-        plain = (
-            line.reply != "delivered"
-            and not self._listening.interpreter.spotter.sounds.strange_subjects(line.words, ())
-        )
-        if line.reply == "all_given" or (plain and not done):
-            done = [
-                Mention(concept=name, status="done", confidence=_BY_ITS_TURN) for name in waiting
-            ]
-        if line.reply != "all_given":
-            done = sorted(done, key=lambda each: -(each.confidence or 0))[:1]
-        # A shock follows a charge, and an echo changes nothing, so neither needs to be waiting.
-        free = {
-            n: m
-            for n, m in found.items()
-            if m.status != "done"
-            or m.note == "recap"
-            or (self._concepts[n].kind != "drug" and self._past.lines > 1 and self._past.named)
-        }
-        return free | {each.concept: each for each in done}
-
-    def _may_go_unnamed(self, name: str, heard: SpeechHeard, line: Parsed) -> bool:
+    def _may_go_unnamed(
+        self, name: str, heard: SpeechHeard, line: Parsed, strange: Sequence[str]
+    ) -> bool:
         """A drug that forecue does not know never becomes one that it does."""
-        concept, spotter = self._concepts[name], self._listening.interpreter.spotter
-        if name in self._listening.untrained:
-            named = self._past.named.get(name)
-            lately = named and heard.time_s - named.line.heard.time_s <= _TALKED_OF_S
-            if not lately or concept.kind == "finding":
-                return False
-        strange = spotter.sounds.strange_subjects(line.words, line.spots)
+        concept, named = self._concepts[name], self._past.named.get(name)
+        lately = named and heard.time_s - named.line.heard.time_s <= _TALKED_OF_S
+        if name in self._shared.untrained and (concept.kind == "finding" or not lately):
+            return False
+        if name == "shock" and self._past.named.keys().isdisjoint(_BEFORE_A_SHOCK):
+            return False
         if name == "other_drug" or (concept.kind != "drug" and line.length > _A_SHORT_LINE):
             return True
-        if (
-            concept.kind == "drug"
-            and line.reply == "acted"
-            and _HANDLING.intersection(w.text for w in line.words)
-        ):
-            return False  # "I'm checking it"
-        own = {*concept.sounds, *concept.phrases} if name in self._past.named else ()
+        handles = line.reply == "acted" and any(word.text in _NOT_GIVING for word in line.words)
+        if concept.kind == "drug" and handles:
+            return False
+        # A strange word may still be a drug that was just spoken of, and is now badly misheard.
+        own, alike = (
+            {*concept.sounds, *concept.phrases},
+            self._shared.interpreter.spotter.sounds.alike,
+        )
         return all(
-            any(
-                likeness >= _LIKE_A_DRUG and sound in own
-                for likeness, sound in spotter.sounds.alike(word)[:2]
-            )
+            lately and any(score >= _LIKE_A_DRUG and each in own for score, each in alike(word)[:4])
             for word in strange
         )
 
-    def _allergies(
-        self, heard: SpeechHeard, line: Parsed, answer: Answer, found: dict[str, Mention]
-    ) -> Iterator[Mention]:
-        """An allergy is told outright, or is the answer to "any allergies?"."""
-        formulary = self._listening.interpreter.formulary
-        told = [verdict.spot for verdict in line.verdicts if verdict.note == "allergy"]
-        blamed: dict[str, str] = {}
-        for spot in told:
-            named = [
-                m.meaning
-                for m in formulary.spot(line.words)
-                if m.start < spot.end and m.end > spot.start
-            ]
-            blamed |= dict.fromkeys(named or [spot.concept.drug or spot.name], spot.name)
-        asked = self._past.named.get("allergy_check")
-        answers = asked and asked.number == self._past.lines - 1 and line.length <= _A_BARE_REPLY
-        answers = answers and all(each.status != "negated" for each in line.mentions)
-        if answers or answer.said[-1, SAID.index("done")] >= BELIEVED_OF_A_DOSE:
-            # A longer line goes on to what else to give, or to what the patient takes.
-            first = formulary.spot(line.words)[:1]
-            cut = first[0].end if first and len(line.words) > _A_SHORT_LINE else None
-            for name in sorted(allergens(formulary, " ".join(w.text for w in line.words[:cut]))):
-                concept = formulary.concept_of(name) if name in formulary.drugs else name
-                if (answers or concept not in found) and not (told and name in formulary.drugs):
-                    blamed[name] = concept if concept in self._concepts else "other_drug"
-        for drug, concept in blamed.items():
-            yield Mention(
-                concept=concept,
-                status="mentioned",
-                note="allergy",
-                drug=None if drug == concept else drug,
-            )
+    def _allergies(self, line: Parsed, said: Floats, found: Found) -> dict[str, str]:
+        interpreter, asked = self._shared.interpreter, self._past.named.get("allergy_check")
+        told = allergies.told_allergies(line, interpreter)
+        just_asked = asked is not None and asked.number == self._past.lines - 1
+        denies = any(each.status == "negated" for each in line.mentions)
+        answers = just_asked and line.length <= BARE_WORDS and not denies
+        if told or not (answers or said[SAID.index("done")] >= BELIEVED_OF_A_DOSE):
+            return told
+        return allergies.named_allergies(line, interpreter, () if answers else found)

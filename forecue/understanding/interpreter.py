@@ -11,12 +11,13 @@ from forecue.procedure.formulary import Formulary
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.words import MARKS, Word, words
 from forecue.understanding.clauses import clauses
+from forecue.understanding.markers import Marker
 from forecue.understanding.moods import moods
 from forecue.understanding.replies import reply_in
 from forecue.understanding.spotting import Spot, Spotter
 from forecue.understanding.status import Verdict, verdicts
 
-MAX_WORDS = 400  # of one utterance: three minutes of speech
+MAX_WORDS = 400  # of one line. An utterance is cut into lines long before this.
 
 
 class Parsed(NamedTuple):
@@ -28,6 +29,7 @@ class Parsed(NamedTuple):
     reply: Reply | None
     numbers: frozenset[float]
     decoyed: frozenset[str]  # concepts that it only seems to name
+    tells: bool  # it has a clause that neither asks, supposes nor denies
 
     @property
     def length(self) -> int:
@@ -56,8 +58,9 @@ class Interpreter:
         replies = filter(None, map(reply_in, plain))
         reply = min(replies, key=lambda each: each == "dose", default=None)
         judged = list(verdicts(parts))
+        tells = any(c.mood == "real" and not c.has(Marker.NOT, Marker.REFUSE) for c in parts)
         numbers = frozenset(word.value for word in said if word.value and word.value != 1)
-        return Parsed(said, judged, self._mentions(judged), reply, numbers, decoyed)
+        return Parsed(said, judged, self._mentions(judged), reply, numbers, decoyed, tells)
 
     def _mentions(self, judged: Sequence[Verdict]) -> tuple[Mention, ...]:
         found: dict[str, Mention] = {}

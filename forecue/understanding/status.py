@@ -168,6 +168,8 @@ class _Said:
         spot, clause = self.spot, self.clause
         is_finding = spot.concept.kind == "finding"
         denies = self._before(Marker.NOT)
+        if denies and is_finding and any(map(self._is_what_is_denied, clause.spots)):
+            return "mentioned"  # "you don't shock PEA"
         refusal = next((m for m in clause.marks if m.meaning is Marker.REFUSE), None)
         refuses = refusal is not None and refusal.start < spot.end and not is_finding
         if denies and refuses and refusal and clause.has(Marker.NOT, end=refusal.start):
@@ -186,6 +188,10 @@ class _Said:
                 if spot.concept.kind != "measurement" or clause.has(Marker.DONE, start=mark.end):
                     return "negated"
         return None
+
+    def _is_what_is_denied(self, other: Spot) -> bool:
+        step = other.concept.kind in ("action", "drug") and other.end <= self.spot.start
+        return step and self.clause.has(Marker.NOT, end=other.start)
 
     def _asked_for(self) -> bool:
         commands = (m for m in self.clause.marks if m.meaning is Marker.COMMAND)

@@ -1,6 +1,7 @@
 """A patient in a session on the embedded engine."""
 
 import threading
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -12,7 +13,7 @@ from forecue.engine.stored import stored_summary, verify
 from forecue.privacy.erasure import erase_patient, erase_sessions
 from forecue.procedure.events import ActionCorrected, Attendance, SessionEnded
 from forecue.procedure.summary import summarise
-from forecue.records.events import Merge, Person
+from forecue.records.events import HealthEvent, Merge, Person
 from forecue.records.patient_index import AmbiguousIdError
 from forecue.replay.sessions import replay, rerun
 from forecue.settings import Settings
@@ -173,3 +174,14 @@ def test_an_engine_that_holds_an_erased_session_does_not_write_it_back(engine, l
     with pytest.raises(ErasedError):
         feed.exchange(THREE_SHOCKS)
     assert log.sessions() == []
+
+
+def test_a_chart_has_the_records_allergy_codes_age_and_recent_weight(engine, log):
+    now = datetime.now(UTC)
+    born = (now - timedelta(days=2000)).date()
+    coded = ALLERGY._replace(code="RXNORM:703", name="")
+    weighed = HealthEvent("p1", "LOINC:29463-7", "lab", now - timedelta(days=9), weight_kg=19.5)
+    patients.add(log.database, [Person("p1", None, born.year, born), coded, weighed])
+    chart, _ = engine.charts.read("p1")
+    assert chart.allergy_codes == {"RXNORM:703": ("RXNORM:703",)}
+    assert (chart.age_years, chart.weight_kg) == (pytest.approx(5.48, abs=0.01), 19.5)

@@ -16,7 +16,7 @@ from forecue.procedure.events import (
 )
 from forecue.procedure.state import begin
 from forecue.procedure.summary import summarise
-from forecue.understanding.conversation import Conversation, listening_for
+from forecue.understanding.conversation import Conversation
 from forecue.understanding.labels import read_label
 
 
@@ -36,7 +36,7 @@ class Room:
 
     @cached_property
     def conversation(self):
-        return Conversation(listening_for(self.scenario))
+        return Conversation(self.scenario)
 
     def apply(self, event):
         decided, self.state = decide(self.state, event)

@@ -6,7 +6,7 @@ from forecue.formats.utterances import read_labelled_utterances
 from forecue.packs.loading import load_bundled
 from forecue.procedure.events import ActionReported, SpeechHeard
 from forecue.replay.recognition.scores import Score, false_done_lines, judge_utterances, line_reader
-from forecue.understanding.conversation import Conversation, listening_for
+from forecue.understanding.conversation import Conversation
 from forecue.understanding.labels import read_label
 from tests.needs import ROOT, shared_data
 
@@ -154,7 +154,7 @@ WORDS = (
 
 @given(st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join) | st.text(max_size=100))
 def test_any_utterance_names_each_concept_at_most_once(text):
-    heard = Conversation(listening_for(PACK)).hear(SpeechHeard(time_s=0, text=text))
+    heard = Conversation(PACK).hear(SpeechHeard(time_s=0, text=text))
     named = [m.concept for m in heard.mentions if m.note != "allergy"]
     assert len(named) == len(set(named))
     assert set(named) <= load_bundled("bradycardia").concepts.keys()

@@ -407,7 +407,7 @@ call_help:
     - pull*|hit*|press*|push* ~ red|emergency|call|staff bell|button|cord|assist
     - cardiac arrest call
     - activat* ~ code|ems|emergency|team
-    - rung|asked|ask|asking|bleep*|paged|page|paging|holler*|scream* for ~ help|backup|assistance
+    - rung|asked|ask|asks|asking|bleep*|paged|page|paging|holler*|scream* for ~ help|backup|assistance
     - escalat* to
     - get|need|want ~ doctor|medics in|here|now
     - triple 2|0|9
