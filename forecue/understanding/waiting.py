@@ -37,7 +37,7 @@ class Waiting:
         found = {name: self._or_read_back(each, line, time_s) for name, each in found.items()}
         if line.reply == "measured" and not line.spots and self._measuring:
             name, asked_s = self._measuring
-            if time_s - asked_s <= _A_READING_S and name not in found:
+            if time_s - asked_s <= _A_READING_S and (name not in found or found[name].note):
                 return {name: Mention(concept=name, status="done", confidence=_BY_ITS_TURN)}
         if line.spots or line.length > BARE_WORDS or line.reply not in _ANSWERS:
             return found
