@@ -14,8 +14,8 @@ from forecue.formats.recordings import read_recording
 from forecue.models.anticipator.packs import PackModels
 from forecue.packs.loading import load_bundled
 from forecue.procedure.events import AdvisoryIssued, StartRequested
-from forecue.replay.sessions import replay
 from forecue.store.log import EventLog
+from tests.sessions import replay
 
 SCRIPTS = sorted((Path(__file__).parent / "data/sessions").glob("*.vtt"))
 START = StartRequested(scenario=load_bundled("bradycardia"))

@@ -16,9 +16,9 @@ from forecue.formats.recordings import read_recording
 from forecue.packs.loading import load_bundled
 from forecue.procedure.events import Attendance, StartRequested
 from forecue.records.synthetic import synthetic_patients
-from forecue.replay.sessions import replay
 from forecue.settings import Settings
 from forecue.tables.writing import write_table
+from tests.sessions import replay
 
 DATA = Path(__file__).parent / "data"
 ARRESTS = [read_recording(path) for path in SCRIPTS if path.stem.startswith(("arr", "brady"))]

@@ -13,7 +13,7 @@ from forecue.engine.fitting import ModelPendingError
 from forecue.store import refusals
 from forecue.store.database import ConflictError, DatabaseError
 from forecue.store.tombstones import ErasedError
-from forecue.understanding.conversation import Conversation
+from forecue.understanding.conversation import understanding_for
 
 SHORTEST_TURN_S = 0.02  # when another room has spoken since
 LONGEST_TURN_S = 0.25  # fewer commits get through a backlog sooner
@@ -27,7 +27,7 @@ class Intake:
         self,
         engine: Engine,
         records_due: Callable[[], bool] = lambda: False,
-        prepare: Prepare = Conversation,
+        prepare: Prepare = understanding_for,
     ) -> None:
         self.backlog = Backlog()
         self._engine, self._prepare = engine, prepare

@@ -5,15 +5,15 @@ from functools import lru_cache, partial
 
 from forecue.engine.fitting import ModelPendingError
 from forecue.procedure.scenario import Scenario
-from forecue.understanding.conversation import Conversation
+from forecue.understanding.conversation import understanding_for
 
 PATIENCE_S = 0.02  # enough to find one that is prepared already
 
 _threads = ThreadPoolExecutor(4, "packs")  # several, so that a small pack overtakes a large one
-_prepared = lru_cache(maxsize=32)(partial(_threads.submit, Conversation))
+_prepared = lru_cache(maxsize=32)(partial(_threads.submit, understanding_for))
 
 
 def prepare_in_background(scenario: Scenario) -> None:
-    """Raise ``ModelPendingError`` until a ``Conversation`` would start at once."""
+    """Raise ``ModelPendingError`` until ``understanding_for`` would return at once."""
     if wait([_prepared(scenario)], PATIENCE_S).not_done:
         raise ModelPendingError

@@ -23,7 +23,7 @@ from forecue.packs.loading import bundled, load_bundled
 from forecue.procedure.values import GUIDELINES
 from forecue.settings import Environment
 from forecue.streams.cluster import Cluster
-from forecue.understanding.conversation import Conversation
+from forecue.understanding.conversation import understanding_for
 
 STOP_S = 4  # for the turn in hand, then again for leaving: within the 10 s that Docker allows
 
@@ -58,7 +58,7 @@ def run_worker(cluster: Cluster, engine: Engine, settings: WorkerSettings) -> No
 def warm_up() -> None:
     """Compile the bundled packs' phrases now, rather than while other rooms wait."""
     for name, guideline in product(bundled(), GUIDELINES):
-        Conversation(load_bundled(name, guideline))
+        understanding_for(load_bundled(name, guideline))
 
 
 async def _serve(cluster: Cluster, engine: Engine, settings: WorkerSettings) -> None:

@@ -13,7 +13,7 @@ from forecue.procedure.events import (
     Input,
     SessionStarted,
 )
-from forecue.procedure.summary import Summary, start_of, summarise
+from forecue.procedure.summary import start_of
 from forecue.store.log import EventLog
 from forecue.store.rows import DamagedError
 
@@ -32,10 +32,6 @@ def stored(log: EventLog, session: str) -> tuple[SessionStarted, list[AnyEvent]]
     if started is None:
         raise ForecueError(f"Session {session} has inputs, but its start has not arrived.")
     return started, events
-
-
-def stored_summary(log: EventLog, session: str) -> Summary:
-    return summarise(session, stored(log, session)[1])
 
 
 def inputs_of(events: Iterable[AnyEvent]) -> list[Input]:

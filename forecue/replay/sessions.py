@@ -6,13 +6,8 @@ from forecue.engine.engine import Engine, Submission, new_session_id
 from forecue.engine.in_memory import with_end
 from forecue.engine.session import Message
 from forecue.engine.stored import inputs_of
-from forecue.procedure.events import AnyEvent, ChartRead, Input, StartRequested
-from forecue.procedure.summary import Summary, start_of, summarise
-
-
-def replay(engine: Engine, start: StartRequested, inputs: Sequence[Input]) -> Summary:
-    """Run a whole recording as a new session. It is stored whole or not at all."""
-    return summarise(*store_whole(engine, start, with_end(inputs)))
+from forecue.procedure.events import AnyEvent, ChartRead, StartRequested
+from forecue.procedure.summary import start_of
 
 
 def rerun(

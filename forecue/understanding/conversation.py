@@ -50,9 +50,13 @@ class Understanding:
 _understanding = lru_cache(maxsize=64)(Understanding)
 
 
+def understanding_for(scenario: Scenario) -> Understanding:
+    return _understanding(scenario, Settings().reader)
+
+
 class Conversation:
     def __init__(self, scenario: Scenario) -> None:
-        self._shared = _understanding(scenario, Settings().reader)
+        self._shared = understanding_for(scenario)
         self._concepts = self._shared.features.concepts
         self._memory: Sequence[Floats] | None = None
         self._past, self._waiting, self._scenes = Past(), Waiting(self._concepts), Scenes()

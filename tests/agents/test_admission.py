@@ -6,13 +6,13 @@ from forecue.agents import admission, rounds
 from forecue.agents import intake as intake_module
 from forecue.agents.intake import Intake
 from forecue.engine.engine import Engine, Submission
-from forecue.engine.stored import stored_summary
 from forecue.packs.loading import load_bundled
 from forecue.procedure.events import ActionReported, SpeechHeard, StartRequested
 from forecue.streams.inputs import CONSOLE
 from tests.agents.turns import ARREST, START, accept, at, delivered, inputs
 from tests.engine.patients import of_type
 from tests.engine.recordings import models
+from tests.sessions import stored_summary
 
 END = {"type": "end"}
 SHOCK = {"concept": "shock", "time_s": 10}

@@ -8,12 +8,12 @@ from forecue.agents.intake import TURN_MESSAGES, Intake
 from forecue.engine import engine as engine_module
 from forecue.engine.engine import Engine
 from forecue.engine.fitting import ModelPendingError
-from forecue.engine.stored import stored_summary
 from forecue.procedure.events import AdvisoryIssued
 from forecue.store import outbox
 from forecue.streams.outputs import mark_stale
 from tests.agents.turns import ARREST, START, accept, at, delivered, inputs, script
 from tests.engine.recordings import comparable, models, recordings
+from tests.sessions import stored_summary
 
 SAID = {"text": "hm"}
 

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from forecue.engine.stored import stored_summary, verify
+from forecue.engine.stored import verify
 from forecue.procedure.events import Options, SessionEnded
 from forecue.settings import Settings
 from forecue.store import patients
@@ -19,6 +19,7 @@ from tests.agents.workers import gather, send_raw, start_worker, until, worker  
 from tests.cli.commands import forecue
 from tests.engine.patients import ALLERGY, DIABETES, THREE_SHOCKS, of_type, start
 from tests.needs import ROOT
+from tests.sessions import stored_summary
 from tests.streams.broker import cluster  # noqa: F401
 
 ARREST = ROOT / "tests" / "data" / "sessions" / "vf_five_shocks.vtt", "-s", "cardiac-arrest"

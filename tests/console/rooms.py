@@ -4,11 +4,10 @@ from uuid import uuid4
 
 from forecue.console.jobs import Job
 from forecue.engine.opening import open_engine
-from forecue.engine.stored import stored_summary
 from forecue.packs.loading import load_bundled
 from forecue.procedure.events import Attendance, Options, SpeechHeard, StartRequested
-from forecue.replay.sessions import replay
 from forecue.settings import Settings
+from tests.sessions import replay, stored_summary
 
 ARREST = "Starting chest compressions. That's VF."
 

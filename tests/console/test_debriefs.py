@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from forecue.debrief.cohorts import cohort_of
 from forecue.debrief.grading import Sheet, sign
-from forecue.engine.stored import stored_summary, verify
+from forecue.engine.stored import verify
 from forecue.procedure.events import SpeechHeard
 from forecue.speech.recording import Recording
 from forecue.store.listings import Search
@@ -15,6 +15,7 @@ from tests.agents.workers import start_worker, until  # noqa: F401
 from tests.console.browsing import MARKUP, faint_text, serve
 from tests.debrief.cases import VF, ended, grade, played, store
 from tests.procedure.room import Room
+from tests.sessions import stored_summary
 from tests.streams.broker import cluster  # noqa: F401
 
 TABLET = {"width": 768, "height": 1024}

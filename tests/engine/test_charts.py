@@ -9,13 +9,13 @@ from forecue.engine import charts, feeds
 from forecue.engine.charts import UnknownPatientError
 from forecue.engine.engine import Engine, Submission
 from forecue.engine.feeds import EngineFeed
-from forecue.engine.stored import stored_summary, verify
+from forecue.engine.stored import verify
 from forecue.privacy.erasure import erase_patient, erase_sessions
 from forecue.procedure.events import ActionCorrected, Attendance, SessionEnded
 from forecue.procedure.summary import summarise
 from forecue.records.events import HealthEvent, Merge, Person
 from forecue.records.patient_index import AmbiguousIdError
-from forecue.replay.sessions import replay, rerun
+from forecue.replay.sessions import rerun
 from forecue.settings import Settings
 from forecue.store import patients
 from forecue.store.log import EventLog
@@ -23,6 +23,7 @@ from forecue.store.tombstones import ErasedError
 from tests.agents.workers import until
 from tests.engine.patients import ALLERGY, DIABETES, THREE_SHOCKS, counting, of_type, start
 from tests.engine.recordings import models
+from tests.sessions import replay, stored_summary
 
 END = SessionEnded(time_s=400)
 

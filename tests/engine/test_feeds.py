@@ -10,7 +10,7 @@ import pytest
 from forecue.engine.engine import Engine, Submission
 from forecue.engine.listening import LiveSession
 from forecue.engine.opening import open_feed, resume_feed
-from forecue.engine.stored import stored_summary, verify
+from forecue.engine.stored import verify
 from forecue.errors import ForecueError
 from forecue.packs.loading import load_bundled
 from forecue.procedure.events import (
@@ -27,6 +27,7 @@ from forecue.store.log import EventLog
 from forecue.streams import Publisher
 from tests.agents.workers import until
 from tests.engine.recordings import models
+from tests.sessions import stored_summary
 
 VF = [ActionReported(time_s=1, concept=each) for each in ("no_pulse", "vf")]
 SHOCK = ActionCorrected(time_s=10, concept="shock", to_s=8)

@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 
 from forecue.engine.engine import Engine, Submission
-from forecue.engine.stored import stored_summary, verify
+from forecue.engine.stored import verify
 from forecue.procedure.events import SessionEnded, SpeechHeard
 from tests.engine.recordings import models
 from tests.released import reading
+from tests.sessions import stored_summary
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
 
