@@ -2,7 +2,7 @@
 
 from forecue.models.reader.inputs import SAID, Floats, Said
 from forecue.procedure.concepts import Concept
-from forecue.procedure.events import Mention, Note
+from forecue.procedure.events import SURE, Mention, Note
 from forecue.procedure.values import Status
 from forecue.understanding.interpreter import Parsed
 
@@ -12,6 +12,7 @@ DOUBTED = 0.2  # a dose, a shock or a pulse this likely may have been meant
 # Grammar is to be trusted on a short line, and hardly at all on a rambling one.
 _PLAIN_WORDS, _TRUST_IN_GRAMMAR = 12, 12
 _GRAVE = frozenset(("shock", "cardioversion", "rosc", "no_pulse"))
+_A_PULSE = ("rosc", "done"), ("no_pulse", "negated")
 _AGES = "child", "newborn"
 _KIN = frozenset(
     "son daughter grandson granddaughter grandchild niece nephew sister brother kids".split()
@@ -44,7 +45,10 @@ def believed(
         and not (said == "done" and chance >= BELIEVED_OF_A_DOSE)
     ):
         return phrased
-    if said != "mentioned" and chance >= (BELIEVED_OF_A_DOSE if grave else BELIEVED):
+    least = BELIEVED_OF_A_DOSE if grave else BELIEVED
+    if not phrased and (name, said) in _A_PULSE:
+        least = SURE  # it ends the arrest, and with that all advice
+    if said != "mentioned" and chance >= least:
         status: Status = "done" if said in ("recap", "nothing") else said
         note = _note(said, concept, phrased, line)
         return Mention(concept=name, status=status, note=note, confidence=round(chance, 3))

@@ -85,6 +85,8 @@ class Conversation:
         strange = shared.interpreter.spotter.sounds.strange_subjects(line.words, line.spots)
         found = {each.concept: each for each in self._mentions(heard, line, said, strange)}
         found = self._waiting.answered(found, line, heard.time_s, plain=not strange)
+        if "pea" in found and found["pea"].status == "done":
+            found.pop("organised_rhythm", None)  # PEA says that, and more
         for own, usual in shared.stands_for.items():
             if own in found and own != usual:
                 found.pop(usual, None)
