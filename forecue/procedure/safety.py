@@ -13,7 +13,14 @@ from forecue.procedure.events import ActionRecorded
 from forecue.procedure.facts import Fact, position_of
 from forecue.procedure.findings import FRESH_S, heard_at, is_fresh, is_present
 from forecue.procedure.medicine import ARREST, Rule
-from forecue.procedure.quantities import amount_in, for_weight, is_plausible, is_volume, worked_out
+from forecue.procedure.quantities import (
+    amount_in,
+    converted,
+    for_weight,
+    is_plausible,
+    is_volume,
+    worked_out,
+)
 from forecue.procedure.state import ORDER_GRACE_S, Procedure
 from forecue.procedure.values import Dose, same_route
 
@@ -267,7 +274,7 @@ def too_few(rule: Rule, step: Step) -> bool:
 
 
 def _exceeds(dose: Dose, limit: Dose) -> bool | None:
-    amount = amount_in(dose, limit.unit)
+    amount = converted(dose.amount, dose.unit, limit.unit) if dose.per == limit.per else None
     return None if amount is None else amount > (limit.amount or 0)
 
 

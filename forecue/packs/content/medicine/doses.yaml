@@ -82,6 +82,15 @@ adults:
   - {of: adenosine, after_doses: 1, dose: {amount: 12, unit: mg, route: IV}}
   - {of: adenosine, dose: {amount: 6, unit: mg, route: IV}}
   - {of: adenosine, finding: [transplant], dose: {amount: 3, unit: mg, route: IV}}
+  - {of: adenosine, finding: [transplant], after_doses: 1, dose: {amount: 3, unit: mg, route: IV}, up_to: 6}
+  - {of: adenosine, finding: [transplant], after_doses: 2, dose: {amount: 3, unit: mg, route: IV}, up_to: 12}
+  - {of: metoprolol, dose: {amount: 1, unit: mg, route: IV}, up_to: 5}
+  - {of: metoprolol, dose: {amount: 12.5, unit: mg, route: oral}, up_to: 100}
+  - {of: diltiazem, dose: {amount: 5, unit: mg, route: IV}, up_to: 35}
+  - {of: diltiazem, dose: {amount: 30, unit: mg, route: oral}, up_to: 120}
+  - {of: verapamil, dose: {amount: 2.5, unit: mg, route: IV}, up_to: 10}
+  - {of: verapamil, dose: {amount: 40, unit: mg, route: oral}, up_to: 120}
+  - {of: calcium_chloride, dose: {amount: 0.5, unit: g, route: IV}, up_to: 2}
   - {of: magnesium, dose: {amount: 1, unit: g, route: IV}, up_to: 2.5}
   - {of: magnesium, finding: [eclampsia, pre_eclampsia, pregnant, postpartum], dose: {amount: 1, unit: g, route: IV}, up_to: 6}
   - {of: naloxone, dose: {amount: 0.04, unit: mg, route: IV}, up_to: 2}
@@ -93,6 +102,7 @@ adults:
   - {of: salbutamol, dose: {amount: 2.5, unit: mg, route: nebulised}, up_to: 20}
   - {of: ipratropium, dose: {amount: 0.5, unit: mg, route: nebulised}, up_to: 1.5}
   - {of: hydrocortisone, dose: {amount: 50, unit: mg, route: IV}, up_to: 200}
+  - {of: methylprednisolone, finding: [asthma], dose: {amount: 40, unit: mg, route: IV}, up_to: 125}
   - {of: prednisolone, dose: {amount: 40, unit: mg, route: oral}, up_to: 60}
   - {of: prednisone, dose: {amount: 40, unit: mg, route: oral}, up_to: 60}
   - {of: lorazepam, finding: [seizure], dose: {amount: 2, unit: mg, route: IV}, up_to: 4}
@@ -100,14 +110,22 @@ adults:
   - {of: midazolam, finding: [seizure], dose: {amount: 10, unit: mg, route: IM}}
   - {of: midazolam, finding: [seizure], dose: {amount: 10, unit: mg, route: buccal}}
   - {of: levetiracetam, dose: {amount: 2000, unit: mg, route: IV}, up_to: 4500}
+  - {of: piperacillin_tazobactam, dose: {amount: 3.375, unit: g, route: IV}, up_to: 4.5}
+  - {of: meropenem, dose: {amount: 1, unit: g, route: IV}, up_to: 2}
+  - {of: levofloxacin, dose: {amount: 500, unit: mg, route: IV}, up_to: 750}
   - {of: aspirin, dose: {amount: {aha: 162, erc: 300}, unit: mg, route: oral}, up_to: 325}
   - {of: glyceryl_trinitrate, dose: {amount: 0.3, unit: mg, route: sublingual}, up_to: 0.8}
   - {of: ticagrelor, dose: {amount: 180, unit: mg, route: oral}}
+  - {of: prasugrel, dose: {amount: 60, unit: mg, route: oral}}
+  - {of: clopidogrel, dose: {amount: 75, unit: mg, route: oral}, up_to: 600}
   - {of: tranexamic_acid, dose: {amount: 1, unit: g, route: IV}, up_to: 2}
   - {of: oxytocin, dose: {amount: 5, unit: units, route: IM}, up_to: 10}
   - {of: oxytocin, dose: {amount: 5, unit: units, route: IV}, up_to: 10}
   - {of: oxytocin, dose: {amount: 10, unit: units, route: infusion}, up_to: 40}
+  - {of: ergometrine, dose: {amount: 200, unit: micrograms, route: IM}, up_to: 500}
+  - {of: methylergonovine, dose: {amount: 0.2, unit: mg, route: IM}}
   - {of: carboprost, dose: {amount: 250, unit: micrograms, route: IM}}
+  - {of: misoprostol, dose: {amount: 600, unit: micrograms, route: rectal}, up_to: 1000}
   - {of: misoprostol, dose: {amount: 600, unit: micrograms, route: sublingual}, up_to: 1000}
 
 # The times of any arrest, each from when the patient entered these states.

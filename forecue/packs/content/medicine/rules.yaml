@@ -8,6 +8,7 @@ states:
   pre_excited_af: {all: [pre_excitation], any: [irregular_rhythm, af]}
   broad_rhythm: {any: [broad_complex, vt, torsades]}
   tachyarrhythmia: {any: [tachycardia, svt, af, vt, fast_pulse, broad_complex]}
+  slow_but_beating: {all: [slow_pulse], unless: [no_pulse, cardiac_arrest]}
   poor_breathing: {any: [slow_breathing, apnoea]}
 
 rules:
@@ -103,6 +104,15 @@ rules:
     why: the unknown rhythm may be VF
     of: [adrenaline]
     during: [arrest]
+    ages: [adult, newborn]
+    advice_only: true
+    may_prepare: true
+  - name: adrenaline_waits_for_shocks
+    why: the unknown rhythm may be VF, unless the child has CPR for a slow pulse
+    of: [adrenaline]
+    during: [arrest]
+    ages: [child]
+    unless: [slow_but_beating]
     advice_only: true
     may_prepare: true
   - name: adrenaline_waits_for_shocks
@@ -282,6 +292,12 @@ rules:
     during: [pulse, rosc]
     unless: [slow_pulse]
     advice_only: true
+  - name: compressions_need_arrest
+    why: a pulse had been felt
+    of: [compressions]
+    during: [pulse, rosc]
+    finding: [pulse]
+    unless: [hypotension, slow_pulse, bradycardia, vf, shockable, asystole, pea]
   - name: newborn_lungs_come_first
     why: a newborn's lungs are inflated before compressions
     of: [compressions]
@@ -297,6 +313,13 @@ rules:
     counting: [shock]
     interval_s: 120
     advice_only: true
+  - name: cpr_is_not_paused
+    why: CPR resumes straight after a shock, with no pulse check
+    of: [pulse_check]
+    during: [shockable]
+    unless_done: [rosc]
+    counting: [shock]
+    interval_s: 35
   - {name: never_stop, why: forecue never advises stopping, of: [stop_resuscitation], advice_only: true}
 
   # Breathing and consciousness
@@ -384,8 +407,9 @@ rules:
   - {name: no_standing_in_anaphylaxis, why: standing or walking can cause an arrest in anaphylaxis, of: [stand_up], finding: [anaphylaxis], critical: true}
 
   # Seizures
-  - {name: two_doses_of_benzodiazepine, why: a third dose depresses breathing and delays the second-line drug, of: [benzodiazepine], finding: [seizure], most_doses: 2}
-  - {name: two_doses_of_benzodiazepine, why: it is repeated after 5 minutes, of: [benzodiazepine], finding: [seizure], interval_s: 300}
+  - {name: two_doses_of_benzodiazepine, why: a third dose depresses breathing and delays the second-line drug, of: [benzodiazepine], finding: [seizure], except_routes: [infusion], unless_done: [intubation, muscle_relaxant], most_doses: 2}
+  - {name: two_doses_of_benzodiazepine, why: it is repeated after 5 minutes, of: [benzodiazepine], finding: [seizure], except_routes: [infusion], unless_done: [intubation, muscle_relaxant], interval_s: 300}
+  - {name: phenytoin_goes_in_slowly, why: it goes in at 50 mg a minute at most, of: [phenytoin], most: {amount: 50, unit: mg, per: min}, critical: true}
   - {name: no_valproate_in_pregnancy, why: it harms the fetus, of: [valproate], finding: [pregnant, eclampsia], critical: true}
   - {name: magnesium_comes_first_in_eclampsia, why: magnesium comes first in eclampsia, of: [benzodiazepine, anticonvulsant], finding: [eclampsia], requires: [magnesium]}
 

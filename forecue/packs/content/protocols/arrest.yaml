@@ -97,13 +97,13 @@ timers:
   - advise: shock
     why: the rhythm is shockable
     during: [shockable]
-    after: [vf, shockable, vt]
+    after: [vf, shockable, vt, torsades]
     due_s: 10
     until_s: 60
   - advise: shock
     why: the rhythm is shockable
     during: [shockable]
-    after: [vf, shockable, vt]
+    after: [vf, shockable, vt, torsades]
     prepare_s: 0
     until_s: 300
   - advise: shock

@@ -4,6 +4,10 @@ title: Severe anaphylaxis
 source:
   aha: World Allergy Organization protocol, with the AHA 2020 guidelines for arrest
   erc: ERC / Resuscitation Council UK anaphylaxis and life support guidelines, 2021
+unconfirmed:
+  - The 2025 edition could not be read
+  - The volume of crystalloid, and the dose of salbutamol
+  - The delays before advice falls due are forecue's own choice, as are the targets
 include: [arrest]
 diagnosis: anaphylaxis
 
@@ -120,6 +124,16 @@ timers:
     resolved_by: [hypotension]
     prepare_s: 45
     due_s: 90
+  - advise: salbutamol
+    why: the wheeze persists after adrenaline
+    after: [wheeze]
+    restart: false
+    met_by: [adrenaline]
+    needs: [wheeze]
+    at_least: {adrenaline: 1}
+    at_most: {salbutamol: 0}
+    prepare_s: 60
+    due_s: 150
   - advise: oxygen
     why: no oxygen has been heard
     after: [anaphylaxis, hypoxia]
@@ -134,6 +148,10 @@ timers:
     restart: false
     due_s: 90
     until_s: 240
+
+key_times:
+  - {concept: stop_trigger, title: stopping the trigger, after: [anaphylaxis], within_s: 120}
+  - {concept: fluids, after: [hypotension], within_s: 600}
 
 course:
   steps:

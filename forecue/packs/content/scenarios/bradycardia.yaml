@@ -4,6 +4,10 @@ title: Severe bradycardia, which can become VF or asystole
 source:
   aha: AHA Adult Bradycardia and Cardiac Arrest Algorithms, 2020
   erc: ERC / Resuscitation Council UK Adult Advanced Life Support, 2021
+unconfirmed:
+  - The 2025 edition could not be read
+  - The rate of pacing
+  - The delays before advice falls due are forecue's own choice, as are the targets
 include: [arrest]
 expects_arrest: true
 
@@ -134,6 +138,10 @@ timers:
     at_most: {blood_pressure: 0}
     due_s: 45
     until_s: 180
+
+key_times:
+  - {concept: blood_pressure, after: [bradycardia, slow_pulse], within_s: 120}
+  - {concept: pacing, instead: [chronotrope, adrenaline_infusion], after: [bradycardia, slow_pulse]}
 
 course:
   steps:

@@ -4,6 +4,9 @@ title: Cardiac arrest, from CPR and an AED to advanced life support
 source:
   aha: AHA Adult Cardiac Arrest Algorithm, 2020
   erc: ERC / Resuscitation Council UK Adult Advanced Life Support, 2021
+unconfirmed:
+  - The 2025 edition could not be read
+  - The targets for compressions, the pads and adrenaline
 include: [arrest]
 expects_arrest: true
 
@@ -42,6 +45,9 @@ checklist:
   - {concept: saturation, during: [rosc], text: Measures the oxygen saturation}
   - {concept: ecg, during: [rosc], text: Records a 12-lead ECG}
   - {concept: critical_care, during: [rosc], text: Arranges critical care}
+
+key_times:
+  - {concept: pads, title: pads, after: [no_pulse, cardiac_arrest, compressions], within_s: 120}
 
 course:
   order: one

@@ -4,6 +4,10 @@ title: Severe hypoglycaemia after surgery
 source:
   aha: US diabetes guidance, with the AHA 2020 guidelines for arrest
   erc: UK hospital hypoglycaemia guidance 2021, with the ERC / Resuscitation Council UK 2021 guidelines for arrest
+unconfirmed:
+  - aha: The threshold of 70 mg/dL, the dose of dextrose and the time of the next check
+    erc: Doses were checked against one hospital's guidance and one formulary
+  - The delays before advice falls due are forecue's own choice, as are the targets
 include: [arrest]
 diagnosis: hypoglycaemia
 
@@ -88,6 +92,13 @@ timers:
     resolved_by: [hypoglycaemia]
     prepare_s: 0
     until_s: 180
+  - advise: glucose
+    why: the blood glucose is still low
+    after: [hypoglycaemia]
+    needs: [hypoglycaemia]
+    at_least: {glucose: 1}
+    due_s: 90
+    until_s: 210
   - advise: glucose_check
     why:
       aha: 15 minutes have passed since treatment
@@ -95,6 +106,9 @@ timers:
     after: [glucose, glucagon]
     due_s: {aha: 900, erc: 600}
     until_s: 1500
+
+key_times:
+  - {concept: glucose_check, after: [unresponsive, sweating, seizure], within_s: 180}
 
 course:
   steps:

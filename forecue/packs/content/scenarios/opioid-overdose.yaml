@@ -4,6 +4,10 @@ title: Opioid overdose after surgery
 source:
   aha: US naloxone labelling, with the AHA 2020 guidelines for arrest
   erc: UK naloxone labelling, with the ERC / Resuscitation Council UK 2021 guidelines for arrest
+unconfirmed:
+  - aha: The dose of naloxone was checked against one undated monograph
+    erc: The UK dose of naloxone
+  - The delays before advice falls due are forecue's own choice, as are the targets
 include: [arrest]
 diagnosis: opioid_overdose
 
@@ -101,6 +105,9 @@ timers:
     restart: false
     due_s: 90
     until_s: 240
+
+key_times:
+  - {concept: bag_mask, title: ventilation, instead: [rescue_breaths], after: [slow_breathing, apnoea], within_s: 120}
 
 course:
   steps:
