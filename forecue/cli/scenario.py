@@ -44,6 +44,35 @@ def list_scenarios(as_json: JsonFlag = False) -> None:
 
 
 @app.command()
+def show(
+    scenario: PackArgument, guideline: GuidelineOption = None, as_json: JsonFlag = False
+) -> None:
+    """Describe a pack's checklist, doses, timers and rules in plain words."""
+    from forecue.packs.library import open_scenario
+    from forecue.packs.outline import outline
+    from forecue.procedure.values import DEFAULT_GUIDELINE
+
+    pack = open_scenario(scenario, guideline or DEFAULT_GUIDELINE)
+    described = outline(pack)
+    if as_json:
+        about = pack.model_dump(include={"id", "title", "source", "guideline"})
+        print_json({**about, "unconfirmed": pack.unconfirmed, **asdict(described)})
+        return
+    console().print(plain(pack.title), style="bold")
+    for text in (pack.source, *(f"Not confirmed: {each}" for each in pack.unconfirmed)):
+        console().print(plain(text))
+    checklist = table("Checklist", "Item", "Expected")
+    for item in described.checklist:
+        checklist.add_row(plain(item.name), plain(item.when))
+    console().print(checklist)
+    for section in (each for each in described.sections if not each.shared):
+        listing = table(section.title, "", "What", "When")
+        for line in section.lines:
+            listing.add_row(*map(plain, (line.name, line.what, line.when)))
+        console().print(listing)
+
+
+@app.command()
 def new(
     name: Annotated[str, typer.Argument(help="Its name, or the path of a .yaml file to write.")],
     model: Annotated[

@@ -14,6 +14,7 @@ from forecue.console.pages import page, redirect, segment
 from forecue.engine.fitting import BackgroundModels, ModelPendingError
 from forecue.errors import ForecueError
 from forecue.packs.catalogue import catalogue
+from forecue.packs.documents import Document
 from forecue.packs.drafts import new_pack, review_in, save_pack
 from forecue.packs.faults import PackError
 from forecue.packs.library import PackFile, PackLibrary, id_fault, id_of, named_file
@@ -22,7 +23,7 @@ from forecue.packs.outline import outline
 from forecue.packs.rehearsal import rehearse
 from forecue.packs.review import Review
 from forecue.procedure.scenario import Scenario
-from forecue.procedure.values import DEFAULT_GUIDELINE, Guideline
+from forecue.procedure.values import DEFAULT_GUIDELINE, GUIDELINES, Guideline
 
 router = APIRouter(prefix="/packs")
 
@@ -94,7 +95,8 @@ def show(
     pack = library.examine(file, guideline)
     if isinstance(pack, PackError):
         return redirect(f"/packs/{segment(file.id)}/edit")
-    return page(request, "pack.html", pack=pack, outline=outline(pack))
+    guidelines = (*GUIDELINES, *Document(file.path).variants)
+    return page(request, "pack.html", pack=pack, outline=outline(pack), guidelines=guidelines)
 
 
 @router.get("/{name}/edit")

@@ -4,6 +4,7 @@ from forecue.procedure.medicine import State
 from forecue.procedure.state import Procedure
 
 FRESH_S = 60  # after this long, a finding may have changed without a word being heard
+_ENDED_BY_A_PULSE = "vf", "shockable", "asystole", "pea"
 
 
 def is_present(state: Procedure, name: str) -> bool:
@@ -43,7 +44,10 @@ def is_fresh(state: Procedure, name: str, now_s: float) -> bool:
 
 
 def _is_found(state: Procedure, name: str) -> bool:
-    return state.patient.has(name) or name in state.scenario.presumed
+    patient = state.patient
+    if name in _ENDED_BY_A_PULSE and patient.has(name):
+        return patient.stated[name].position >= patient.arrest_ended
+    return patient.has(name) or name in state.scenario.presumed
 
 
 def _still_holds(state: Procedure, name: str, now_s: float) -> bool:

@@ -257,8 +257,9 @@ def _broken(rule: Rule, step: Step) -> Breach | None:
         totals = accumulate(amount or amount_in(rule.unnamed, unit) or 0 for amount in amounts())
         over = any(round(total, 6) > most for total in totals)
         return breach("dose", heard=sure and None not in amounts()) if over else None
-    too_many = sum(map(len, groups)) + len(maybe) >= rule.most_doses
-    return breach("dose", heard=sure) if too_many else None
+    in_all = sum(map(len, groups)) + len(maybe)
+    count = doses_so_far(step, tags) if rule.depends_on_phase else in_all
+    return breach("dose", heard=sure) if count >= rule.most_doses else None
 
 
 def too_few(rule: Rule, step: Step) -> bool:

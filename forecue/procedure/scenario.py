@@ -260,7 +260,8 @@ class Scenario(Exercise):
     def label(self, concept: str, drug: str | None = None) -> str:
         """Name the drug, where the concept is only its class."""
         own = self.concept(concept)
-        is_member = drug in self.drugs.drugs and drug != own.drug
+        is_class = drug != own.drug or len(self.drugs.members(concept)) > 1
+        is_member = drug in self.drugs.drugs and is_class
         return self.drugs.label(drug) if drug and is_member else own.label
 
     def tags(self, concept: str, drug: str | None = None) -> frozenset[str]:

@@ -128,3 +128,15 @@ def test_a_new_pack_advises_without_recordings_or_code(packs, tmp_path):
 def test_a_concept_is_found_by_a_word_that_names_it():
     found = forecue("scenario", "concepts", "Narcan", "--json").json
     assert found[0]["id"] == "naloxone"
+
+
+def test_show_gives_a_packs_doses_rules_and_doubts():
+    shown = forecue(
+        "scenario", "show", "postpartum-haemorrhage", "--guideline", "erc", "--json"
+    ).json
+    sections = {each["title"]: each["lines"] for each in shown["sections"]}
+    assert {"Oxytocin", "Ergometrine"} < {line["name"] for line in sections["Doses"]}
+    assert "RCOG" in shown["source"]
+    printed = forecue("scenario", "show", "sepsis").out
+    assert "Not confirmed: The antibiotics are examples" in printed
+    assert "Noradrenaline" in printed

@@ -79,3 +79,12 @@ def test_a_bundled_pack_cannot_be_changed(served, verb):
 def test_a_pack_is_never_named_by_a_path(served, copy):
     reply = served.client.post("/packs", data={"name": "Other", "model": str(copy)}, headers=JSON)
     assert "There is no scenario" in reply.json()["error"]
+
+
+def test_a_pack_shows_its_own_guidelines_and_what_is_unconfirmed(served, copy):
+    path = home_library().own()[0].path
+    path.write_text(path.read_text() + "guidelines: {ward: erc}\n")
+    html = served.client.get(f"/packs/{path.stem}?guideline=ward").text
+    assert 'href="?guideline=ward" aria-current="true"' in html
+    assert "<h2>Not confirmed</h2>" in html
+    assert "<h2>Key times</h2>" in html

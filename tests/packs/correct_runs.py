@@ -77,9 +77,9 @@ RUNS = {
     "slow infant": Run(
         "paediatric-arrest",
         """10 heart rate 50; 20 bag_mask; 30 call_help; 55 heart rate 45; 60 compressions; 70 pads
-        85 rhythm_check; 86 bradycardia; 90 iv_access; 100 heart rate 40; 105 *adrenaline 80 micrograms IO
-        200 pulse_check; 202 rosc; 205 heart rate 130; 230 hypoglycaemia
-        240 *glucose {4|1.6} g IV""",
+        85 rhythm_check; 86 bradycardia; 90 iv_access; 100 heart rate 40
+        105 *adrenaline 80 micrograms IO; 200 pulse_check; 202 rosc; 205 heart rate 130
+        230 hypoglycaemia; 240 *glucose {4|1.6} g IV""",
         {"age": 0.7, "weight": 8},
     ),
     "anaphylaxis": Run(

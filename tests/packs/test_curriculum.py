@@ -66,6 +66,15 @@ def test_a_pack_states_its_edition_and_doubts_and_ships_its_model(pack, guidelin
     assert Anticipator.load(BUNDLED / f"{pack}.safetensors").manifest.origin == origin(scenario)
 
 
+@each_pack
+def test_advice_names_the_drug_and_never_its_class(pack, guideline):
+    scenario = load_bundled(pack, guideline)
+    for each in scenario.treatments:
+        if len(scenario.drugs.members(each.concept)) > 1:
+            drug = scenario.drug_of(each.concept, each.drug)
+            assert scenario.label(each.concept, each.drug) == scenario.drugs.label(drug)
+
+
 @each_run
 def test_a_correct_run_has_no_fault_and_no_question(run, guideline):
     debrief = analyse("test", ended(run.play(guideline)).events)

@@ -1,4 +1,4 @@
-"""A child's dose goes by weight or age, up to its cap. Where that is unknown, no amount is given."""
+"""A child's dose goes by weight or age, up to its cap. Without one, no amount is given."""
 
 import re
 
@@ -82,7 +82,8 @@ def test_a_drug_with_no_childs_dose_gets_no_amount(pack, script, guideline):
 
 
 @pytest.mark.parametrize(
-    ("script", "concept"), [("10 no_pulse; 12 compressions", "compressions"), ("10 naloxone", "naloxone")]
+    ("script", "concept"),
+    [("10 no_pulse; 12 compressions", "compressions"), ("10 naloxone", "naloxone")],
 )
 def test_what_a_newborn_must_not_have_is_named(script, concept, guideline):
     room = Run("paediatric-arrest", script, {"age": 0}).play(guideline)

@@ -98,7 +98,10 @@ ERRORS = {
         ("10 wheeze; 30 lorazepam 1 mg IV", "critical"),
     ],
     "seizure": [
-        ("10 lorazepam 4 mg IV; 320 lorazepam 4 mg IV; 620 seizure; 640 diazepam 10 mg IV", "stated"),
+        (
+            "10 lorazepam 4 mg IV; 320 lorazepam 4 mg IV; 620 seizure; 640 diazepam 10 mg IV",
+            "stated",
+        ),
         ("10 seizure; 30 phenytoin 150 mg per minute IV", "critical"),
         ("5 pregnant; 10 seizure; 30 valproate 3000 mg IV", "critical"),
         ("5 eclampsia; 10 seizure; 30 lorazepam 4 mg IV", "asked"),
@@ -133,15 +136,37 @@ def test_a_planted_error_is_named(pack, script, how, guideline):
 
 
 @pytest.mark.parametrize(
+    "script",
+    [
+        "10 svt; 15 BP 80/40; 25 sync_on; 30 shock 100 J",
+        f"1 vt; 2 -no_pulse; 3 amiodarone 150 mg IV; {FIVE_SHOCKS}; 550 amiodarone 150 mg IV",
+        f"{ARREST}; 30 vf; 35 shock; 160 rosc; 200 vf; 205 shock",
+    ],
+)
+def test_what_only_looks_like_an_error_is_no_fault(script, guideline):
+    assert analyse("test", ended(Run("tachycardia", script).play(guideline)).events).faults == []
+
+
+@pytest.mark.parametrize(
     ("pack", "script", "instead", "never"),
     [
         ("sepsis", "5 allergic to penicillin; 10 sepsis", "meropenem 1 g", "piperacillin"),
-        ("sepsis", "4 allergic to meropenem; 5 allergic to amoxicillin; 10 sepsis", "levoflox", "mero"),
+        (
+            "sepsis",
+            "4 allergic to meropenem; 5 allergic to amoxicillin; 10 sepsis",
+            "levoflox",
+            "mero",
+        ),
         ("sepsis", "10 lactate 5.2", "crystalloid", "noradrenaline"),
         ("acute-coronary-syndrome", "5 allergic to ticagrelor; 10 stemi", "clopidogrel", "ticag"),
         ("acute-coronary-syndrome", "5 BP 85/50; 10 chest_pain", "aspirin", "sublingual"),
         ("asthma", "10 silent_chest", "{methylprednisolone 80|hydrocortisone 100} mg IV", "oral"),
-        ("seizure", "5 allergic to keppra; 10 seizure; 20 lorazepam; 330 lorazepam", "phenytoin", "levet"),
+        (
+            "seizure",
+            "5 allergic to keppra; 10 seizure; 20 lorazepam; 330 lorazepam",
+            "phenytoin",
+            "levet",
+        ),
         ("seizure", "10 seizure; 60 no_access", "midazolam 10 mg {IM|buccal}", "lorazepam"),
         ("seizure", "10 seizure; 60 apnoea", "bag-mask", "lorazepam"),
         ("tachycardia", "10 heart rate 190; 20 BP 70/40", "cardioversion", "adenosine"),
@@ -151,11 +176,16 @@ def test_a_planted_error_is_named(pack, script, how, guideline):
         ("tachycardia", "10 heart rate 155; 15 sinus_tachycardia; 20 BP 70/40", None, "cardiov"),
         ("trauma-haemorrhage", "5 late_injury; 10 BP 70/40", "red cells", "tranexamic"),
         ("trauma-haemorrhage", "5 head_injury; 10 BP 70/40", "mean pressure of 80", "80-90"),
-        ("postpartum-haemorrhage", "5 pre_eclampsia; 10 haemorrhage; 20 oxytocin", "carbop", "ergo"),
+        (
+            "postpartum-haemorrhage",
+            "5 pre_eclampsia; 10 haemorrhage; 20 oxytocin",
+            "carbop",
+            "ergo",
+        ),
         ("postpartum-haemorrhage", "5 asthma; 10 haemorrhage; 20 oxytocin", "misop", "carboprost"),
         ("postpartum-haemorrhage", "10 blood loss 1200 mL", "oxytocin", "ergo"),
     ],
-)  # fmt: skip
+)
 def test_what_is_ruled_out_gives_way_to_what_is_right(pack, script, instead, never, guideline):
     texts = Run(pack, script).told(guideline)
     assert never not in texts

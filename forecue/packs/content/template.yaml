@@ -3,16 +3,18 @@
 id: template
 title: Template
 source: Name your guideline and its edition here
+unconfirmed: [Every dose here]  # what no second source has confirmed
+# patient: {age: 6, weight: 20}  # by default, an adult
 include: [arrest]  # advanced life support, since any patient can arrest
 
 # Things to listen for, beyond the concepts that forecue already knows.
 # The kind is drug, action, measurement or finding. A phrase only names the thing:
 # the rest of the sentence says whether it is ordered, done or denied.
 concepts:
-  peak_flow:
-    label: peak flow
-    kind: measurement
-    phrases: [peak flow, pefr]
+  inhaler_check:
+    label: inhaler technique checked
+    kind: action
+    phrases: [inhaler technique]
 
 # Your room's own wording for concepts that forecue knows.
 phrases:
@@ -25,6 +27,7 @@ checklist:
   - {concept: oxygen, text: Gives oxygen}
   - {concept: salbutamol, text: Nebulises salbutamol}
   - {concept: salbutamol, nth: 2, text: Repeats salbutamol}
+  - {concept: inhaler_check, text: Checks the inhaler technique}
 
 # What forecue may advise. A drug needs an amount, a unit and a route.
 # Any value can differ by guideline, as this amount does.
@@ -42,6 +45,10 @@ timers:
     prepare_s: 0
     due_s: 45
 
+# The times that the debrief takes, each with its target.
+key_times:
+  - {concept: salbutamol, after: [wheeze], within_s: 300}
+
 # Your own safety rules, on top of the built-in ones. Delete the # to use this one.
-never:
-  # - {concept: salbutamol, before: oxygen, why: oxygen comes first here}
+rules:
+  # - {of: [salbutamol], requires: [oxygen], why: oxygen comes first here}

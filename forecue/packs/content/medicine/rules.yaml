@@ -8,6 +8,7 @@ states:
   pre_excited_af: {all: [pre_excitation], any: [irregular_rhythm, af]}
   broad_rhythm: {any: [broad_complex, vt, torsades]}
   tachyarrhythmia: {any: [tachycardia, svt, af, vt, fast_pulse, broad_complex]}
+  fast_with_a_pressure: {all: [blood_pressure], any: [vt, fast_pulse, broad_complex]}
   slow_but_beating: {all: [slow_pulse], unless: [no_pulse, cardiac_arrest]}
   poor_breathing: {any: [slow_breathing, apnoea]}
 
@@ -22,8 +23,15 @@ rules:
     why: the patient had a pulse, and the shock was not synchronised
     of: [shock]
     during: [pulse, rosc]
-    finding: [rosc, bradycardia, slow_pulse, tachycardia, svt, af, sinus_tachycardia, pulse]
+    finding: [rosc, bradycardia, slow_pulse, sinus_tachycardia]
     unless: [torsades, vf, shockable]
+    critical: true
+  - name: shock_needs_shockable_rhythm
+    why: the patient had a pulse, and the shock was not synchronised
+    of: [shock]
+    during: [pulse, rosc]
+    finding: [tachycardia, svt, af, pulse, fast_with_a_pressure]
+    unless: [torsades, vf, shockable, sync_on]
     critical: true
   - name: shock_needs_shockable_rhythm
     why: a shock needs a shockable rhythm
@@ -190,9 +198,17 @@ rules:
   - name: amiodarone_follows_third_shock
     why: there is no third dose
     of: [amiodarone]
+    during: [arrest, shockable, non_shockable]
     except_routes: [infusion]
     ages: {aha: [adult], erc: [adult, child, newborn]}
     most_doses: 2
+  - name: amiodarone_follows_third_shock
+    why: an expert decides on a third dose
+    of: [amiodarone]
+    except_routes: [infusion]
+    ages: {aha: [adult], erc: [adult, child, newborn]}
+    most_doses: 2
+    advice_only: true
   - name: amiodarone_follows_third_shock
     why: there is no fourth dose
     of: [amiodarone]

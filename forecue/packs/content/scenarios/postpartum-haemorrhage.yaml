@@ -6,7 +6,7 @@ source:
   erc: RCOG Green-top Guideline 52 of 2016, with the ERC / Resuscitation Council UK 2021 guidelines for arrest
 unconfirmed:
   - aha: Doses were checked against one summary. The guideline itself could not be read.
-    erc: The UK doses of oxytocin, ergometrine and misoprostol. The guideline itself could not be read.
+    erc: The UK dose of ergometrine. The guideline itself could not be read.
   - The volumes of crystalloid and blood
   - The delays before advice falls due are forecue's own choice, as are the targets
 include: [arrest]

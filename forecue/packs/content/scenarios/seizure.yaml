@@ -6,7 +6,7 @@ source:
   erc: NICE epilepsy guideline 2022, with the ERC / Resuscitation Council UK 2021 guidelines for arrest
 unconfirmed:
   - Doses were checked against summaries. The guidelines themselves could not be read.
-  - The cap of 4500 mg on levetiracetam, and 4 g of magnesium in eclampsia
+  - The caps on levetiracetam and phenytoin, and 4 g of magnesium in eclampsia
   - The delays before advice falls due are forecue's own choice, as is the target for the glucose check
 include: [arrest]
 

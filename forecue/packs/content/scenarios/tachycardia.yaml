@@ -7,7 +7,7 @@ source:
 unconfirmed:
   - aha: The 2025 edition could not be read. 200 J for AF follows the 2023 US guideline on AF.
     erc: The energies for SVT and AF. The 2025 edition prefers cardioversion or procainamide in stable VT.
-  - The doses of metoprolol, diltiazem and verapamil
+  - Diltiazem and verapamil are advised as for a small adult. The sources give them by weight.
   - The delays before advice falls due are forecue's own choice, as is the target for cardioversion
 include: [arrest]
 expects_arrest: true

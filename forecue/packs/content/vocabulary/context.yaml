@@ -78,7 +78,7 @@ non_shockable:
 vt:
   label: ventricular tachycardia
   kind: finding
-  renewed_by: [shock, rhythm_check]
+  renewed_by: [shock, rhythm_check, cardioversion]
   phrases: [vt|vtach|torsade*, v|ventricular tach*]
 
 organised_rhythm:

@@ -110,10 +110,10 @@ high_grade_block:
   kind: finding
   merge_s: 600
   phrases: [complete (heart) block, third degree, mobitz 2|ii, broad|wide complex ... block, block with broad|wide complex*|qrs]
-tachycardia: {label: tachyarrhythmia, kind: finding, merge_s: 120, phrases: [tachycardia|tachyarrhythmia], decoys: [sinus tachycardia]}
-fast_pulse: {label: pulse over 150, kind: finding}
-svt: {label: SVT, kind: finding, hints: [SVT.], phrases: [svt|avnrt, s v t, supraventricular]}
-af: {label: atrial fibrillation or flutter, kind: finding, phrases: [af|afib|flutter, a|atrial fib*]}
+tachycardia: {label: tachyarrhythmia, kind: finding, renewed_by: [cardioversion, adenosine, vagal_manoeuvre], merge_s: 120, phrases: [tachycardia|tachyarrhythmia], decoys: [sinus tachycardia]}
+fast_pulse: {label: pulse over 150, kind: finding, renewed_by: [cardioversion, adenosine, vagal_manoeuvre]}
+svt: {label: SVT, kind: finding, renewed_by: [cardioversion, adenosine, vagal_manoeuvre], hints: [SVT.], phrases: [svt|avnrt, s v t, supraventricular]}
+af: {label: atrial fibrillation or flutter, kind: finding, renewed_by: [cardioversion, adenosine, vagal_manoeuvre], phrases: [af|afib|flutter, a|atrial fib*]}
 sinus_tachycardia: {label: sinus tachycardia, kind: finding, phrases: [sinus tach*]}
 broad_complex: {label: broad complexes, kind: finding, phrases: [broad|wide complex*|qrs, qrs is broad|wide], stated: [is broad|wide $, broad|wide and regular|irregular], absent: [narrow complex*|qrs|and, is|and narrow]}
 irregular_rhythm: {label: irregular rhythm, kind: finding, phrases: [irregular*], absent: [is|and regular, regular and|narrow|broad|wide]}
