@@ -110,6 +110,7 @@ class _Wording:
     def childs_dose(self, each: GuidelineDose) -> Line:
         limits = (each.years, "years"), (each.kilograms, "kg")
         when = [
+            f"a team may give up to {each.up_to:g}" if each.up_to else "",
             "" if each.during == ALWAYS else _during(each.during),
             _from_dose(each.after_doses),
             self._phrase("with", each.finding),

@@ -82,9 +82,8 @@ def test_a_pack_is_never_named_by_a_path(served, copy):
 
 
 def test_a_pack_shows_its_own_guidelines_and_what_is_unconfirmed(served, copy):
-    path = home_library().own()[0].path
-    path.write_text(path.read_text() + "guidelines: {ward: erc}\n")
-    html = served.client.get(f"/packs/{path.stem}?guideline=ward").text
+    copy.write_text(copy.read_text() + "guidelines: {ward: erc}\n")
+    html = served.client.get("/packs/ours?guideline=ward").text
     assert 'href="?guideline=ward" aria-current="true"' in html
     assert "<h2>Not confirmed</h2>" in html
     assert "<h2>Key times</h2>" in html

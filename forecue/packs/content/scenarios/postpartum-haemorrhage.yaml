@@ -59,7 +59,7 @@ checklist:
 
 treatments:
   - {concept: uterine_massage}
-  - {concept: theatre, how: or a uterine balloon}
+  - {concept: theatre, how: unless a uterine balloon stops the bleeding}
   - concept: oxytocin
     dose:
       aha: {amount: 10, unit: units, route: IM}
