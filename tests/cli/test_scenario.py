@@ -61,7 +61,8 @@ def test_new_never_overwrites(packs):
 def test_a_pack_of_ones_own_takes_the_place_of_the_bundled_one_with_its_id(packs):
     forecue("scenario", "new", "hypoglycaemia")
     assert not open_scenario("Hypoglycemia").bundled
-    assert [each["id"] for each in forecue("scenario", "list").json].count("hypoglycaemia") == 1
+    listed = forecue("scenario", "list", "--json").json
+    assert [each["id"] for each in listed].count("hypoglycaemia") == 1
 
 
 def test_a_copy_advises_as_its_model_does_and_is_the_users_own(tmp_path):
@@ -93,7 +94,7 @@ def test_check_lists_each_error_and_a_broken_pack_spoils_no_other(packs):
     assert result.code == 1
     assert re.findall(r"error: .*a\.yaml, line (\d+)", result.err) == ["11", "20"]
     listed = forecue("scenario", "list", "--json")
-    assert len(listed.json) == 5
+    assert len(listed.json) == 12  # the broken one hides the bundled pack of its id
     assert "a.yaml, line 11" in listed.err
 
 

@@ -41,12 +41,26 @@ AN_AMOUNT = re.compile(r"\d ?(?:mg|micrograms|g|mL|units|J)\b")
         ("opioid-overdose", "5 bag_mask; 10 apnoea", 9, 30, "{2 mg|2000 micrograms} IV"),
         ("seizure", "10 seizure", 5, 18, "lorazepam 1.8 mg IV"),
         ("seizure", "10 seizure", 14, 55, "lorazepam 4 mg IV"),
-        ("seizure", "10 seizure; 20 no_access", 6, 22, "midazolam {5 mg IM|7.5 mg buccal}"),
     ],
 )
 def test_a_childs_dose_goes_by_size_up_to_its_cap(pack, script, age, weight, advice, guideline):
     told = Run(pack, script, {"age": age, "weight": weight}).told(guideline)
     assert by_guideline(advice, guideline) in told
+
+
+@pytest.mark.parametrize(
+    ("pack", "script", "is_right"),
+    [
+        ("seizure", "10 seizure; 300 midazolam {5 mg IM|5 mg buccal}", True),
+        ("seizure", "10 seizure; 300 midazolam {10 mg IM|10 mg buccal}", False),
+        ("hypoglycaemia", "10 hypoglycaemia; 30 glucagon 0.5 mg IM", True),
+        ("hypoglycaemia", "10 hypoglycaemia; 30 glucagon 1 mg IM", False),
+    ],
+)
+def test_a_dose_without_a_line_is_judged_by_the_childs_size(pack, script, is_right, guideline):
+    room = Run(pack, script, {"age": 3, "weight": 15}).play(guideline)
+    faults = analyse("test", ended(room).events).faults
+    assert [each.kind for each in faults] == ([] if is_right else ["dose"])
 
 
 @pytest.mark.parametrize("pack", bundled())

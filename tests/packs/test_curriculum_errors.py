@@ -167,7 +167,6 @@ def test_what_only_looks_like_an_error_is_no_fault(script, guideline):
             "phenytoin",
             "levet",
         ),
-        ("seizure", "10 seizure; 60 no_access", "midazolam 10 mg {IM|buccal}", "lorazepam"),
         ("seizure", "10 seizure; 60 apnoea", "bag-mask", "lorazepam"),
         ("tachycardia", "10 heart rate 190; 20 BP 70/40", "cardioversion", "adenosine"),
         ("tachycardia", "10 af; 20 BP 70/40", "{200 J|highest energy}", "metoprolol"),

@@ -37,20 +37,28 @@ def write(tmp_path):
     return write
 
 
-def test_the_five_scenarios_are_bundled():
+def test_the_thirteen_scenarios_are_bundled():
     assert set(bundled()) == {
         "anaphylaxis",
         "bradycardia",
         "cardiac-arrest",
         "hypoglycaemia",
         "opioid-overdose",
+        "acute-coronary-syndrome",
+        "asthma",
+        "paediatric-arrest",
+        "postpartum-haemorrhage",
+        "seizure",
+        "sepsis",
+        "tachycardia",
+        "trauma-haemorrhage",
     }
 
 
 @pytest.mark.parametrize("name", bundled())
 def test_a_bundled_pack_has_a_full_checklist_and_two_guidelines(name):
     aha, erc = load_bundled(name, "aha"), load_bundled(name, "erc")
-    assert 33 <= len(aha.checklist) == len(erc.checklist) <= 37
+    assert 20 <= len(aha.checklist) == len(erc.checklist) <= 37
     assert aha.source != erc.source
     assert aha.treatments != erc.treatments
     assert Scenario.model_validate_json(aha.model_dump_json()).digest == aha.digest

@@ -129,7 +129,8 @@ def check(advisory, done, recorded, room):
         # Within two minutes, a second shock is right only in a new arrest.
         assert not due or since("shock") >= 120 or denied or count("rosc"), "1"
         assert not due or (rhythm in ("vf", "shockable")), "1"
-    child = word("child") == ["done"]
+    spoken_of = word("child") == ["done"] and diagnosis != "postpartum"  # there it is her baby
+    child = spoken_of or room.scenario.id == "paediatric-arrest"
     if room.scenario.concept(name).kind == "drug" and not child:
         assert all((given.amount, given.unit, given.route)), "3"
         assert f"{given.amount:g} {given.unit} {given.route}" in advisory.text, "3"

@@ -6,7 +6,7 @@ source:
   erc: ERC / Resuscitation Council UK Adult Advanced Life Support, 2021
 unconfirmed:
   - The 2025 edition could not be read
-  - The targets for compressions, the pads and adrenaline
+  - The targets for compressions and adrenaline
 include: [arrest]
 expects_arrest: true
 
@@ -47,7 +47,7 @@ checklist:
   - {concept: critical_care, during: [rosc], text: Arranges critical care}
 
 key_times:
-  - {concept: pads, title: pads, after: [no_pulse, cardiac_arrest, compressions], within_s: 120}
+  - {concept: iv_access, title: IV or IO access, after: [no_pulse, cardiac_arrest, compressions]}
 
 course:
   order: one

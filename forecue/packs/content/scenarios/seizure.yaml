@@ -17,13 +17,6 @@ concepts:
     implies: [seizure]
     phrases: [status epilepticus]
     stated: [been seizing|fitting|convulsing (now) for (about|over|nearly|around) <5-180> minutes]
-  no_access:
-    label: no vein found
-    kind: finding
-    stated: [can not get|find ~ line|vein|cannula|iv|access]
-
-states:
-  no_line: {all: [no_access], unless: [iv_access]}
 
 checklist:
   - {concept: seizure, text: Recognises the seizure}
@@ -59,8 +52,14 @@ treatments:
   - {concept: oxygen, how: high flow}
   - {concept: glucose_check}
   - {concept: bag_mask, how: with oxygen}
-  - {concept: sedative, drug: midazolam, needs: [seizure, no_line], dose: {amount: 10, unit: mg, route: {aha: IM, erc: buccal}}, preparation_s: 60}
-  - {concept: sedative, drug: lorazepam, needs: [seizure], dose: {amount: 4, unit: mg, route: IV}, how: over 2 minutes, preparation_s: 60}
+  - concept: sedative
+    drug: lorazepam
+    needs: [seizure]
+    dose: {amount: 4, unit: mg, route: IV}
+    how:
+      aha: or midazolam 10 mg IM if there is no line
+      erc: or midazolam 10 mg buccal if there is no line
+    preparation_s: 60
   - {concept: anticonvulsant, drug: levetiracetam, dose: {amount: 60, unit: mg, per: kg, route: IV}, cap: 4500, how: over 10 minutes, preparation_s: 180}
   - concept: anticonvulsant
     drug: {aha: fosphenytoin, erc: phenytoin}

@@ -16,7 +16,7 @@ concepts:
   permissive_hypotension:
     label: permissive hypotension
     by_saying: true
-    phrases: [permissive hypotension]
+    stated: [permissive hypotension]
 
 states:
   shocked: {any: [hypotension, fast_pulse]}
