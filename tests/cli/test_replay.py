@@ -156,7 +156,7 @@ def test_a_cut_off_recording_leaves_no_session(tmp_path):
 
 def test_a_bad_scenario_or_option_gets_one_message_and_leaves_no_session(talk, tmp_path):
     (tmp_path / "broken.yaml").write_text(PACK.replace("due_s: 10", "due_s: soon"))
-    assert "cardiac-arrest" in replay(talk, scenario="sepsis").refusal
+    assert "cardiac-arrest" in replay(talk, scenario="snakebite").refusal
     assert "broken.yaml, line 15" in replay(talk, scenario=tmp_path / "broken.yaml").refusal
     assert "--tau" in replay(talk, "--tau", "7").refusal
     assert "talk.csv" in replay(talk, "--model", talk).refusal

@@ -96,7 +96,7 @@ def test_a_worker_s_output_is_skipped_but_an_input_cannot_hide_behind_its_origin
         ({"text": "a", "time_s": 1e9}, "invalid", "time_s"),
         ({"text": "a", "id": "a\0"}, "invalid", "id"),
         ({"text": "a", "session": "b"}, "invalid", "differs from the message's key"),
-        ({"type": "start", "scenario": "sepsis"}, "invalid", "anaphylaxis"),
+        ({"type": "start", "scenario": "snakebite"}, "invalid", "anaphylaxis"),
     ],
     ids=lambda value: str(value)[:30],
 )
