@@ -54,6 +54,7 @@ COMMANDS = [
     command("recognize lines.tsv", LINES),
     command("scenario list"),
     command("scenario concepts"),
+    command("scenario show sepsis"),
     command("scenario schema"),
     command("scenario new own"),
     command("scenario check own"),
