@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from forecue.api.device_logs import DeviceFile
 from forecue.api.reporting import Reporter
 from forecue.api.runtime import Runtime
 from forecue.engine.engine import new_session_id
@@ -40,7 +41,11 @@ def read_inputs(runtime: Runtime, path: Path, scenario: Scenario, columns: Colum
 
 
 def replay_recording(
-    runtime: Runtime, start: StartRequested, path: Path, columns: Columns = DEFAULT_COLUMNS
+    runtime: Runtime,
+    start: StartRequested,
+    path: Path,
+    columns: Columns = DEFAULT_COLUMNS,
+    device: DeviceFile | None = None,
 ) -> Logged:
     """With consent its sound is kept too, and lies beside the file until all is stored."""
     keeps_sound = start.attendance.consent and not reading.is_text(path)
@@ -48,6 +53,8 @@ def replay_recording(
 
     def read() -> list[Input]:
         inputs = read_inputs(runtime, path, start.scenario, columns)
+        if device:
+            inputs = device.joined_to(inputs, start.scenario, runtime.reporter)
         if keeps_sound:
             _copy_sound(path, sound, runtime.reporter)
         runtime.reporter.begin("Running the session")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.table import Table
 from rich.text import Text
 
+from forecue.cli.cpr import cpr_part
 from forecue.cli.output import clock, console, plain, print_json, table
 from forecue.procedure.charts import Chart
 from forecue.procedure.summary import Action, Advisory, Allergy, Summary
@@ -31,7 +32,8 @@ def print_session(summary: Summary, *, as_json: bool) -> None:
         out.print(plain(who))
     for line in patient_lines(summary):
         out.print(line)
-    for part in (_timeline(summary), _checklist(summary), _advisories(summary), *_points(summary)):
+    tables = _timeline(summary), _checklist(summary), *cpr_part(summary), _advisories(summary)
+    for part in (*tables, *_points(summary)):
         out.print()
         out.print(part)
 

@@ -10,6 +10,7 @@ from forecue.debrief.risk import UNSCORED, why_unscored
 from forecue.debrief.timeline import leads, timeline, withheld
 from forecue.modes import shows_advice
 from forecue.procedure.corrections import ADDED
+from forecue.procedure.cpr_targets import cpr_figures, cpr_source, shock_figures
 from forecue.reports.agreement import icc_cell
 from forecue.reports.document import counted
 from forecue.reports.templating import html_templates
@@ -25,6 +26,9 @@ templates.filters |= {
 }
 templates.globals |= {
     "ADDED": ADDED,
+    "cpr_figures": cpr_figures,
+    "cpr_source": cpr_source,
+    "shock_figures": shock_figures,
     "shows_advice": shows_advice,
     "BADGES": wording.BADGES,
     "QUESTIONS": wording.QUESTIONS,

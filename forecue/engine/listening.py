@@ -8,6 +8,7 @@ from forecue.engine.feeds import Feed
 from forecue.procedure.events import (
     AnyEvent,
     ClockTicked,
+    CompressionsChanged,
     Computed,
     Input,
     MicrophoneChanged,
@@ -21,7 +22,7 @@ from forecue.speech.notices import HeardUpTo, Notice
 TICK_S = 1
 LONGEST_GAP_S = 3600
 
-Heard = SpeechHeard | Notice | HeardUpTo
+Heard = SpeechHeard | CompressionsChanged | Notice | HeardUpTo
 
 
 class SpeechSource(Protocol):

@@ -11,6 +11,7 @@ from forecue.models.anticipator.model import Anticipator
 from forecue.packs.medicine import begin_with_medicine, with_medicine
 from forecue.procedure.allergies import charted
 from forecue.procedure.charts import Chart, Risk
+from forecue.procedure.cpr import as_evidence
 from forecue.procedure.decisions import ENGINE_VERSION, decide
 from forecue.procedure.events import (
     ActionCorrected,
@@ -19,11 +20,13 @@ from forecue.procedure.events import (
     AnyEvent,
     ChartRead,
     ClockTicked,
+    CompressionsChanged,
     Decided,
     FromRecord,
     Input,
     InputUnderstood,
     MicrophoneChanged,
+    Observed,
     PatientDescribed,
     RiskScored,
     ScenarioBounded,
@@ -187,16 +190,16 @@ class Session:
         return records
 
     def _understand(self, message: Message) -> list[Record]:
-        if self.state is None or not isinstance(message, SpeechHeard | ActionReported):
+        if self.state is None or not isinstance(message, Observed):
             return []
         understood = self._understood(self.state, message)
         return self._log(understood) if understood.mentions or understood.scene else []
 
-    def _understood(
-        self, state: Procedure, message: SpeechHeard | ActionReported
-    ) -> InputUnderstood:
+    def _understood(self, state: Procedure, message: Observed) -> InputUnderstood:
         if isinstance(message, ActionReported):
             return read_label(state.scenario, message)
+        if isinstance(message, CompressionsChanged):
+            return as_evidence(state, message)
         while self._to_recall:
             self.recall_line()
         return self._listener().hear(message, child=state.size.group != "adult")

@@ -11,6 +11,7 @@ from forecue.procedure.events import (
     AdvisoryClosed,
     AnyEvent,
     ChartRead,
+    CompressionsChanged,
     Computed,
     Decided,
     InputUnderstood,
@@ -33,7 +34,9 @@ def decide(state: Procedure, event: AnyEvent) -> tuple[list[Decided], Procedure]
     draft = _Draft(state)
     if event.time_s > state.clock_s:
         draft.fire_timers(until_s=event.time_s)
-    if isinstance(event, Computed | Instruction | ChartRead | MicrophoneChanged):
+    if isinstance(
+        event, Computed | Instruction | ChartRead | MicrophoneChanged | CompressionsChanged
+    ):
         draft.state = evolve(draft.state, event)
         if isinstance(event, InputUnderstood):
             draft.record(event)

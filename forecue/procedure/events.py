@@ -38,6 +38,7 @@ Reply = Literal[
 Note = Literal["allergy", "not_yet", "recap", "another", "unsure", "earlier", "corrected"]
 Scene = Literal["start", "end", "resume"]
 Answer = Literal["accepted", "dismissed"]
+CprSource = Literal["microphone", "device"]
 MicrophoneState = Literal[
     "overrun", "silent", "unplugged", "restored", "paused", "resumed", "behind", "not_saved"
 ]
@@ -161,6 +162,17 @@ class MicrophoneChanged(Event):
 
     type: Literal["microphone_changed"] = "microphone_changed"
     state: MicrophoneState
+
+
+class CompressionsChanged(Event):
+    """A bout of chest compressions starts or stops, as heard or as a device logged it."""
+
+    type: Literal["compressions_changed"] = "compressions_changed"
+    state: Literal["started", "stopped"]
+    source: CprSource = "device"
+    device: Name | None = omissible(None, "Its make.")
+    rate: Annotated[float, Field(gt=0, le=300)] | None = omissible(None, "A minute, on a stop.")
+    depth_mm: Annotated[float, Field(gt=0, le=200)] | None = omissible(None, "On a stop.")
 
 
 class ClockTicked(Event):
@@ -309,7 +321,8 @@ class SessionGraded(Event):
 Instruction = (
     ActionCorrected | AdvisoryAnswered | PatientDescribed | ScenarioBounded | QuestionAnswered
 )
-Input = SpeechHeard | ActionReported | Instruction | MicrophoneChanged | ClockTicked | SessionEnded
+Observed = SpeechHeard | ActionReported | CompressionsChanged
+Input = Observed | Instruction | MicrophoneChanged | ClockTicked | SessionEnded
 FromRecord = ChartRead | RiskScored
 Computed = InputUnderstood | StepsPredicted
 Decided = (

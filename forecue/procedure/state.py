@@ -20,6 +20,7 @@ from forecue.procedure.events import (
     AdvisoryWithheld,
     AnyEvent,
     ChartRead,
+    CompressionsChanged,
     MicrophoneChanged,
     Options,
     PatientDescribed,
@@ -62,6 +63,7 @@ class Procedure:
     clock_s: float = 0
     ended: bool = False
     deaf: bool = False  # the microphone is paused or unplugged
+    compressions: CompressionsChanged | None = None  # the latest start or stop of a bout
     history: tuple[ActionRecorded, ...] = ()  # the patient's facts, in time order
     orders: Mapping[str, Order] = field(default_factory=dict)
     lapsed: tuple[Order, ...] = ()  # the last few that were never confirmed, and ordered anew
@@ -144,6 +146,8 @@ def evolve(state: Procedure, event: AnyEvent) -> Procedure:
             return replace(state, deaf=True)
         case MicrophoneChanged(state="resumed" | "restored"):
             return replace(state, deaf=False)
+        case CompressionsChanged():
+            return replace(state, compressions=event)
         case SessionEnded():
             return replace(state, ended=True)
     return state

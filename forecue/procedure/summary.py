@@ -10,6 +10,7 @@ from pydantic import AwareDatetime
 from forecue.procedure.allergies import charted, ruled_out
 from forecue.procedure.bounds import Bounds
 from forecue.procedure.charts import Chart, Risk
+from forecue.procedure.cpr import Cpr, measure_cpr
 from forecue.procedure.events import (
     ActionRecorded,
     ActionRetracted,
@@ -129,6 +130,7 @@ class Summary(Value):
     allergies: tuple[Allergy, ...] = ()
     risk: Risk | None  # the latest
     grades: tuple[SessionGraded, ...]  # each rater's latest
+    cpr: Cpr | None = None  # where it was measured
     debrief: Verdicts | None = None  # once the session has been analysed
 
     @property
@@ -167,6 +169,7 @@ def summarise(session: str, events: Sequence[AnyEvent], *, as_heard: bool = Fals
         *_risk_advisories(scores),
     ]
     speech = [event for event in events if isinstance(event, SpeechHeard)]
+    done = [Step(action.concept, action.time_s) for action in actions if action.status == "done"]
     return Summary(
         session=session,
         title=started.title,
@@ -187,6 +190,7 @@ def summarise(session: str, events: Sequence[AnyEvent], *, as_heard: bool = Fals
         microphone=tuple(event for event in events if isinstance(event, MicrophoneChanged)),
         start_s=bounds.start_s,
         end_s=bounds.end_s,
+        cpr=measure_cpr(events, bounds, done),
         chart=chart,
         allergies=allergies,
         risk=scores[-1].risk if scores else None,

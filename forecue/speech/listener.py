@@ -10,7 +10,8 @@ from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from typing import Protocol, Self, TypeAlias
 
-from forecue.procedure.events import MicrophoneState, SpeechHeard
+from forecue.procedure.events import CompressionsChanged, MicrophoneState, SpeechHeard
+from forecue.speech.compressions import CompressionDetector
 from forecue.speech.microphone import Sound
 from forecue.speech.notices import HeardUpTo, Notice
 from forecue.speech.recognizers import Recognizer
@@ -19,7 +20,7 @@ from forecue.speech.samples import RATE, Samples, as_saved, level_db, silence
 from forecue.speech.transcription import recognize
 from forecue.speech.utterances import Segmenter, Utterance
 
-Heard: TypeAlias = SpeechHeard | Notice | HeardUpTo
+Heard: TypeAlias = SpeechHeard | CompressionsChanged | Notice | HeardUpTo
 
 _WATERMARK_STEP_S = 0.25
 _BEHIND_S = 10
@@ -38,6 +39,9 @@ class _Likely:
     """An utterance to recognise during the pause that will probably end it."""
 
     utterance: Utterance
+
+
+_InTurn: TypeAlias = HeardUpTo | CompressionsChanged  # passed on after the words before them
 
 
 class Listener:
@@ -61,7 +65,7 @@ class Listener:
         self._captured = 0
         self._deaf_until = -math.inf
         self._was_deaf = False
-        self._work: SimpleQueue[Utterance | _Likely | HeardUpTo | None] = SimpleQueue()
+        self._work: SimpleQueue[Utterance | _Likely | _InTurn | None] = SimpleQueue()
         self._heard: SimpleQueue[Heard | Exception] = SimpleQueue()
         self._failure: Exception | None = None
         self._stopping, self._abandoned = Event(), Event()
@@ -143,18 +147,18 @@ class Listener:
         return thread
 
     def _capture(self) -> None:
-        segmenter = Segmenter(self._start_s)
+        segmenter, detector = Segmenter(self._start_s), CompressionDetector(self._start_s)
         announced_s, guessed = self._start_s, None
         try:
             for samples in self._room():
-                for utterance in segmenter.feed(samples):
-                    self._work.put(utterance)
+                for item in segmenter.feed(samples) + detector.feed(samples):
+                    self._work.put(item)
                 if (likely := segmenter.likely_next()) and likely != guessed:
                     self._work.put(_Likely(guessed := likely))
                 if segmenter.settled_s >= announced_s + _WATERMARK_STEP_S:
                     self._work.put(HeardUpTo(announced_s := segmenter.settled_s))
-            for utterance in segmenter.flush():
-                self._work.put(utterance)
+            for item in segmenter.flush() + detector.flush():
+                self._work.put(item)
             self._work.put(HeardUpTo(round(self.now_s, 3)))
         finally:
             self._close_recording()
@@ -195,7 +199,7 @@ class Listener:
         words: list[SpeechHeard] = []
         was_behind = False
         while (item := self._work.get()) and not self._abandoned.is_set():
-            if isinstance(item, HeardUpTo):
+            if isinstance(item, _InTurn):
                 self._heard.put(item)
             elif isinstance(item, _Likely):
                 if self._work.empty():

@@ -16,6 +16,7 @@ from forecue.procedure.events import (
     AdvisoryAnswered,
     Attendance,
     ClockTicked,
+    CompressionsChanged,
     Input,
     Instruction,
     MicrophoneChanged,
@@ -90,6 +91,7 @@ TYPES: dict[str, type[Start | Input]] = {
     "bounds": ScenarioBounded,
     "verdict": QuestionAnswered,
     "microphone": MicrophoneChanged,
+    "compressions": CompressionsChanged,
     "tick": ClockTicked,
     "end": SessionEnded,
 }

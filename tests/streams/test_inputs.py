@@ -11,6 +11,7 @@ from forecue.procedure.events import (
     ActionReported,
     AdvisoryAnswered,
     ClockTicked,
+    CompressionsChanged,
     MicrophoneChanged,
     Options,
     SessionEnded,
@@ -35,6 +36,7 @@ INPUTS = [
     MicrophoneChanged(time_s=4, state="paused"),
     ActionCorrected(time_s=4, concept="shock", from_s=3, to_s=2),
     AdvisoryAnswered(time_s=4, concept="shock", kind="due", answer="dismissed"),
+    CompressionsChanged(time_s=4, state="stopped", rate=110, depth_mm=52),
     ClockTicked(time_s=5),
     SessionEnded(time_s=6),
 ]

@@ -1,0 +1,1 @@
+"""The logs of defibrillators, compression devices and manikins."""
