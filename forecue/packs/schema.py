@@ -72,7 +72,7 @@ def _by_guideline(typed: Schema, name: str, definitions: Schema, *, optional: bo
         "then": {
             "properties": dict.fromkeys(GUIDELINES, value),
             "required": list(GUIDELINES),
-            "additionalProperties": False,
+            "additionalProperties": value,  # a variant of the pack's own
         },
         "else": value,
     }

@@ -23,6 +23,7 @@ _RHYTHMS: dict[str, Phase] = {
 }
 RHYTHMS = tuple(_RHYTHMS)
 SHOCKABLE = tuple(name for name, phase in _RHYTHMS.items() if phase == "shockable")
+SHOCKS = ("shock", "cardioversion")
 SIGNS_OF_ARREST = ("no_pulse", "cardiac_arrest", "compressions")
 OF_THE_RHYTHM = (*RHYTHMS, "rosc", "no_pulse")  # a word on any of these replaces an unproven one
 _MAY_PERFUSE = ("vt", "torsades")

@@ -6,19 +6,18 @@ An order, its read-back and "it's in" are one dose, and an act that is spoken of
 import re
 from collections.abc import Iterator
 
+from forecue.procedure.circulation import SHOCKS
 from forecue.procedure.concepts import Concept
 from forecue.procedure.events import ActionRecorded, InputUnderstood, Mention
 from forecue.procedure.facts import Fact
 from forecue.procedure.patient import Patient
-from forecue.procedure.quantities import for_weight, is_volume, worked_out
 from forecue.procedure.speakers import is_outsider, role_of
+from forecue.procedure.spoken_doses import completed, like_the_last, quantity_of
 from forecue.procedure.state import ORDER_GRACE_S, Order, Procedure
-from forecue.procedure.values import Dose
 
 ECHO_S = 15  # an "order" this soon after the act is someone repeating it
 OPEN_S = 150  # how long an order can wait for its confirmation
 _UNSYNCHRONISED = re.compile(r"\b(un-?|non-?|not |without |no )sync|defibrillat(e|ion|ing)", re.I)
-_SHOCKS = "shock", "cardioversion"
 
 
 def confirmed(state: Procedure, heard: InputUnderstood) -> Iterator[Mention]:
@@ -49,9 +48,9 @@ def record(state: Procedure, heard: InputUnderstood, mention: Mention) -> Action
         witnessed or concept.kind == "finding" or mention.note in ("allergy", "earlier")
     ):
         return None
-    said = _completed(mention, order.latest) if order else _like_the_last(state, mention)
+    said = completed(mention, order.latest) if order else like_the_last(state, mention)
     action = ActionRecorded(
-        **{**dict(said), "dose": _quantity(state, said)},
+        **{**dict(said), "dose": quantity_of(state, said)},
         time_s=heard.time_s,
         evidence=heard.evidence,
         ordered_s=order.first.time_s if order and mention.note != "unsure" else None,
@@ -64,7 +63,7 @@ def record(state: Procedure, heard: InputUnderstood, mention: Mention) -> Action
 def _is_synchronised(state: Procedure, heard: InputUnderstood) -> bool:
     """With a pulse, "shock delivered" tells of the cardioversion that was set up."""
     patient = state.patient
-    latest = patient.last("sync_on", *_SHOCKS)  # most machines leave the mode after each shock
+    latest = patient.last("sync_on", *SHOCKS)  # most machines leave the mode after each shock
     just_given = (
         latest
         and latest.action.concept == "cardioversion"
@@ -85,39 +84,13 @@ def _recalled(state: Procedure, mention: Mention) -> Mention | None:
     concept = state.scenario.concept(name)
     if mention.status == "negated":  # a normal value ends a finding, and is no news without one
         return mention.model_copy(update={"note": None}) if patient.has(name) else None
-    if concept.kind == "drug" or name in _SHOCKS:
+    if concept.kind == "drug" or name in SHOCKS:
         unknown = (mention.nth or 1) > len(patient.done.get(name, ())) and name not in state.earlier
         asked = any(doubt.concept == name for doubt in state.doubts)
         doubt = {"status": "mentioned", "note": "unsure"}
         return mention.model_copy(update=doubt) if unknown and not asked else None
     lasts = concept.lasting or (concept.once and concept.kind == "action")
     return mention if lasts and name not in patient.done else None
-
-
-def _quantity(state: Procedure, said: Mention) -> Dose | None:
-    drug, size = state.scenario.drug_of(said.concept, said.drug), state.size
-    dose, charge = said.dose, state.patient.last("defib_charge")
-    if dose is None and said.concept in _SHOCKS and charge:
-        fired = state.patient.last(*_SHOCKS)
-        dose = None if fired and fired.position > charge.position else charge.action.dose
-    if dose and size.kilograms and not size.estimated:
-        dose = for_weight(dose, size.kilograms)
-    if dose is None or drug is None or state.scenario.concept(said.concept).once:
-        return dose
-    return worked_out(
-        dose, state.scenario.drugs.drugs[drug], said.mg_per_ml, child=size.group != "adult"
-    )
-
-
-def _like_the_last(state: Procedure, mention: Mention) -> Mention:
-    """ "Another hundred" is of the drug last given, and in its unit."""
-    last = state.patient.last(mention.concept) if mention.note == "another" else None
-    if last is None or mention.drug not in (None, last.action.drug):
-        return mention
-    dose, before = mention.dose, last.action.dose
-    if dose and before and dose.unit is None and dose.amount == before.amount:
-        dose = dose.model_copy(update={"unit": before.unit})
-    return mention.model_copy(update={"drug": last.action.drug, "dose": dose})
 
 
 def _is_open(order: Order, time_s: float) -> bool:
@@ -156,7 +129,7 @@ def _repeats(state: Procedure, action: ActionRecorded) -> bool:
             is_outsider(last.action.speaker)
             and not is_outsider(action.speaker)
             and concept.kind != "drug"
-            and name not in _SHOCKS
+            and name not in SHOCKS
         )
         or (action.note == "another" and gap_s > ECHO_S)
         or (concept.kind == "finding" and action.value not in (None, last.action.value))
@@ -171,25 +144,3 @@ def _repeats(state: Procedure, action: ActionRecorded) -> bool:
 def _renewed(patient: Patient, concept: Concept, last: Fact) -> bool:
     renewal = patient.last(*concept.renewed_by)
     return renewal is not None and renewal.position > last.position
-
-
-def _completed(said: Mention, order: Mention) -> Mention:
-    """Fill in what a read-back or a confirmation leaves out from its order."""
-    if said.drug and order.drug and said.drug != order.drug:
-        return said
-    dose, ordered, guessed = said.dose or Dose(), order.dose or Dose(), said.guessed
-    # A stray number, or a volume of no stated strength, says less than the order did.
-    vague = guessed == "drug" or (
-        is_volume(dose) and not is_volume(ordered) and not (said.mg_per_ml or order.mg_per_ml)
-    )
-    if dose.amount is None or (ordered.amount and (vague or dose.amount == ordered.amount)):
-        echoed = dose.amount is not None and dose.amount == ordered.amount
-        guessed = "unit" if echoed and order.guessed else order.guessed
-        unit = dose.unit if echoed and dose.unit and not vague else ordered.unit
-        dose = ordered.model_copy(update={"unit": unit, "route": dose.route or ordered.route})
-    else:
-        dose = dose.model_copy(update={"route": dose.route or ordered.route})
-    filled = {"drug": said.drug or order.drug, "mg_per_ml": said.mg_per_ml or order.mg_per_ml}
-    return said.model_copy(
-        update={**filled, "guessed": guessed, "dose": dose if str(dose) else None}
-    )

@@ -8,6 +8,7 @@ import numpy as np
 
 from forecue.models.reader.inputs import PARTS, SAID, Floats
 from forecue.models.reader.model import reader_in
+from forecue.procedure.circulation import SHOCKABLE, SIGNS_OF_ARREST
 from forecue.procedure.events import InputUnderstood, Mention, Scene, SpeechHeard
 from forecue.procedure.scenario import Scenario
 from forecue.settings import Settings
@@ -24,7 +25,19 @@ REMEMBERED_LINES = 150  # a session that is read back is followed again from thi
 _TALKED_OF_S = 180  # a concept that was not trained on can go unnamed for this long
 _A_SHORT_LINE = 8  # words
 _LIKE_A_DRUG = 55  # out of 100
-_BEFORE_A_SHOCK = "shock", "defib_charge", "stand_clear", "pads", "vf", "vt", "shockable"
+# These go unnamed only once something that leads to them has been named.
+_LEADS_TO = {
+    "shock": (
+        "shock",
+        "defib_charge",
+        "stand_clear",
+        "pads",
+        "cardioversion",
+        "sync_on",
+        *SHOCKABLE,
+    ),
+    "rosc": (*SIGNS_OF_ARREST, "vf", "asystole", "pea"),
+}
 _NOT_GIVING = frozenset("checking getting doing taking opening looking finding".split())
 
 
@@ -136,7 +149,7 @@ class Conversation:
         lately = named and heard.time_s - named.line.heard.time_s <= _TALKED_OF_S
         if name in self._shared.untrained and (concept.kind == "finding" or not lately):
             return False
-        if name == "shock" and self._past.named.keys().isdisjoint(_BEFORE_A_SHOCK):
+        if name in _LEADS_TO and self._past.named.keys().isdisjoint(_LEADS_TO[name]):
             return False
         if name == "other_drug" or (concept.kind != "drug" and line.length > _A_SHORT_LINE):
             return True

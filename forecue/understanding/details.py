@@ -11,6 +11,7 @@ from forecue.procedure.words import Word
 from forecue.understanding import doses
 from forecue.understanding.interpreter import Interpreter, Parsed
 from forecue.understanding.status import Verdict
+from forecue.understanding.waiting import BARE_WORDS
 
 _ENERGISED = "shock", "cardioversion", "defib_charge"
 _JOULES = 10, 400  # a bare number in this range, beside a shock, is its energy
@@ -32,7 +33,8 @@ def detailed(
             mention = _with_dose(mention, said, at, interpreter)
             if mention.dose and mention.dose.amount and mention.dose.unit is None:
                 named = any(spot.name == mention.concept for spot in line.spots)
-                mention = mention.model_copy(update={"guessed": "unit" if named else "drug"})
+                guessed = "unit" if named or line.length <= BARE_WORDS else "drug"
+                mention = mention.model_copy(update={"guessed": guessed})
         elif mention.concept in _ENERGISED:
             mention = _with_energy(mention, said, at)
         elif mention.concept in ("child", "weight") and mention.status == "done":

@@ -8,7 +8,7 @@ from typing import Literal
 from forecue.procedure.numbers import UNITS
 from forecue.procedure.phrases import PhraseIndex
 from forecue.procedure.values import MAX_SESSION_S, Dose, Route, Unit
-from forecue.procedure.words import NUMBER, Word
+from forecue.procedure.words import MARKS, NUMBER, Word
 
 _SPELLINGS: dict[Route, str] = {
     "IV": "iv intravenous intravenously",
@@ -74,6 +74,7 @@ def read_dose(said: Sequence[Word], near: int, units: Sequence[Unit] = ()) -> Do
 
     With ``units``, an amount in any other is about something else.
     """
+    said, near = _with_the_one_unsaid(said, near)
     texts = ["", *(word.text for word in said), "", "", "", "", ""]
     found = []
     for at, word in enumerate(said):
@@ -115,6 +116,15 @@ def read_dose(said: Sequence[Word], near: int, units: Sequence[Unit] = ()) -> Do
         route = "infusion"
     route = route or next((match.meaning for match in _ways_in().find(said)), None)
     return Dose(amount=amount, unit=unit, route=route, per=per) if amount or route else None
+
+
+def _with_the_one_unsaid(said: Sequence[Word], near: int) -> tuple[Sequence[Word], int]:
+    """Read "another milligram" and "milligram's in" as one milligram."""
+    for at, word in enumerate(said):
+        opens = at == 0 or said[at - 1].text in ("another", "second", "third", *MARKS)
+        if opens and word.text in ("milligram", "gram", "litre", "liter"):
+            return [*said[:at], Word(NUMBER, 1), *said[at:]], near + (near >= at)
+    return said, near
 
 
 def _is_a_bag(said: Sequence[Word], at: int) -> bool:

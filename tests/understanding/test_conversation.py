@@ -56,6 +56,11 @@ def test_a_read_back_is_not_the_dose():
     assert doses(play(script, "anaphylaxis"), "adrenaline") == [(25, "500 micrograms IM")]
 
 
+def test_a_confirmation_with_another_amount_outranks_its_order():
+    script = "0 Amiodarone three hundred, please.|30 One fifty's in."
+    assert doses(play(script), "amiodarone") == [(30, "150 mg")]
+
+
 def test_a_rhythm_named_at_a_pause_is_a_rhythm_check():
     room = play(f"{VF}|20 Shock delivered.|140 Hold compressions.|143 Still VF.")
     assert room.done("rhythm_check")[-1] >= 140
@@ -81,6 +86,7 @@ def test_a_drug_that_was_not_ordered_never_confirms_the_one_that_was(drug):
         ("One fifty of amio is in.", "amiodarone", "150 mg"),
         ("Five hundred of atropine given.", "atropine", "500 micrograms"),
         ("Adrenaline 0.01 milligrams per kilo is in.", "adrenaline", "0.01 mg/kg"),
+        ("Another milligram of atropine is in.", "atropine", "1 mg"),
         ("An amp of D50 is in.", "glucose", "25 g"),
         ("Epi's in, chased with twenty.", "adrenaline", "None"),
         ("Oxytocin 40 units in 500 mils is running.", "oxytocin", "40 units infusion"),
@@ -112,6 +118,11 @@ def test_a_synchronised_shock_is_not_defibrillation():
     )
     assert (room.done("cardioversion"), room.done("shock")) == ([30], [])
     assert room.state.patient.phase == "pulse"
+
+
+def test_a_rhythm_that_converts_is_no_return_of_circulation():
+    script = "0 That's SVT.|30 Synchronised shock delivered.|40 He's back in sinus rhythm."
+    assert play(script, "tachycardia").state.patient.phase == "pulse"
 
 
 def test_the_patient_and_the_facilitator_give_findings_and_earn_no_tick():
