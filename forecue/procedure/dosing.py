@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from forecue.procedure.circulation import SHOCKS
 from forecue.procedure.findings import is_present
 from forecue.procedure.medicine import GuidelineDose
 from forecue.procedure.quantities import amount_in, for_weight, is_volume
@@ -60,7 +61,7 @@ def for_the_patient(treatment: Treatment, step: Step) -> tuple[Treatment, str | 
             how = ", ".join(filter(None, (basis, each.how)))
             return treatment.model_copy(update={"dose": child_dose, "how": how}), None
     how = "" if dose or _AN_AMOUNT.search(treatment.how) else treatment.how
-    dosed = dose or step.tags & {"shock", "cardioversion", "defib_charge"}
+    dosed = dose or step.tags & {*SHOCKS, "defib_charge"}
     bare = {"dose": Dose(route=route) if route else None, "how": how}
     return treatment.model_copy(update=bare), _why_no_amount(step) if dosed else None
 

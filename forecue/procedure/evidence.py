@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from forecue.procedure.circulation import RHYTHMS, SHOCKABLE, SIGNS_OF_ARREST
+from forecue.procedure.circulation import RHYTHMS, SHOCKABLE, SHOCKS, SIGNS_OF_ARREST
 from forecue.procedure.cues import Cue
 from forecue.procedure.safety import Step
 
@@ -11,7 +11,6 @@ FRESH_RHYTHM_S = 90  # a rhythm stated sooner after a shock is not the end-of-cy
 PRECHARGE_S = 30
 _WITH_ITS_CHECK_S = 5  # a result may be heard this long before the check itself is
 _CHECKS = "pulse_check", "rhythm_check"
-_SHOCKS = frozenset(("shock", "cardioversion"))
 _ARREST_GOES_ON = (*SIGNS_OF_ARREST, *(r for r in RHYTHMS if r != "organised_rhythm"), "shock")
 
 
@@ -55,7 +54,7 @@ def nothing_is_due_twice(cue: Cue, step: Step) -> bool:
     spoken_of = [order.latest] if order else []
     spoken_of += (each for each in state.doubts if each.concept == cue.concept)
     if cue.concept == "cardioversion" and (charge := state.patient.last("defib_charge")):
-        shock = state.patient.last(*_SHOCKS)
+        shock = state.patient.last(*SHOCKS)
         spoken_of += [] if shock and shock.position > charge.position else [charge.action]
     return state.deaf or any(step.clock.before(each.time_s + CYCLE_S) for each in spoken_of)
 
@@ -82,7 +81,7 @@ def advice_rests_on_a_fact(cue: Cue, step: Step) -> bool:
 
 
 def _is_due_dose(cue: Cue, step: Step) -> bool:
-    dosed = cue.treatment.dose or cue.no_amount or step.tags & {*_SHOCKS, "defib_charge"}
+    dosed = cue.treatment.dose or cue.no_amount or step.tags & {*SHOCKS, "defib_charge"}
     return step.stage == "due" and bool(dosed)
 
 

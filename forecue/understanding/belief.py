@@ -1,6 +1,7 @@
 """Weighs what the network makes of a concept against what the grammar makes of it."""
 
 from forecue.models.reader.inputs import SAID, Floats, Said
+from forecue.procedure.circulation import SHOCKS
 from forecue.procedure.concepts import Concept
 from forecue.procedure.events import SURE, Mention, Note
 from forecue.procedure.values import Status
@@ -11,7 +12,7 @@ BELIEVED_OF_A_DOSE = 0.5
 DOUBTED = 0.2  # a dose, a shock or a pulse this likely may have been meant
 # Grammar is to be trusted on a short line, and hardly at all on a rambling one.
 _PLAIN_WORDS, _TRUST_IN_GRAMMAR = 12, 12
-_GRAVE = frozenset(("shock", "cardioversion", "rosc", "no_pulse"))
+_GRAVE = frozenset((*SHOCKS, "rosc", "no_pulse"))
 _A_PULSE = ("rosc", "done"), ("no_pulse", "negated")
 _AGES = "child", "newborn"
 _KIN = frozenset(

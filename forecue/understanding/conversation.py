@@ -8,7 +8,7 @@ import numpy as np
 
 from forecue.models.reader.inputs import PARTS, SAID, Floats
 from forecue.models.reader.model import reader_in
-from forecue.procedure.circulation import SHOCKABLE, SIGNS_OF_ARREST
+from forecue.procedure.circulation import SHOCKABLE, SHOCKS, SIGNS_OF_ARREST
 from forecue.procedure.events import InputUnderstood, Mention, Scene, SpeechHeard
 from forecue.procedure.scenario import Scenario
 from forecue.settings import Settings
@@ -115,7 +115,7 @@ class Conversation:
 
     def _with_shocks_told_apart(self, said: Floats) -> Floats:
         """One discharge is one shock or the other, and is synchronised only if someone said so."""
-        rows = [self._shared.features.names.index(name) for name in ("shock", "cardioversion")]
+        rows = [self._shared.features.names.index(name) for name in SHOCKS]
         synchronised = not self._past.named.keys().isdisjoint(("cardioversion", "sync_on"))
         done = said[rows, SAID.index("done")]
         kept, dropped = rows[::-1] if synchronised and done[1] > done[0] else rows

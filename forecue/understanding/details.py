@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 
+from forecue.procedure.circulation import SHOCKS
 from forecue.procedure.concepts import Concept
 from forecue.procedure.events import Mention
 from forecue.procedure.formulary import Formulary
@@ -13,7 +14,7 @@ from forecue.understanding.interpreter import Interpreter, Parsed
 from forecue.understanding.status import Verdict
 from forecue.understanding.waiting import BARE_WORDS
 
-_ENERGISED = "shock", "cardioversion", "defib_charge"
+_ENERGISED = *SHOCKS, "defib_charge"
 _JOULES = 10, 400  # a bare number in this range, beside a shock, is its energy
 _ONE_MORE = frozenset("another again more repeat repeating repeated next".split())
 _OF_A_DRUG: tuple[Unit, ...] = "mg", "micrograms", "g", "mL", "units", "mmol"

@@ -7,13 +7,13 @@ from statistics import median
 
 from forecue.formats.corpus import LabelledSession
 from forecue.packs.medicine import shared_concepts
+from forecue.procedure.circulation import SHOCKS
 from forecue.procedure.summary import Point, Summary
 from forecue.procedure.traces import Step, Trace
 from forecue.replay.recognition.scores import Outcome, Score, judge_session
 
 TOLERANCE_S = 25
-_SHOCKS = "shock", "cardioversion"
-_REPEATED = *_SHOCKS, "rhythm_check", "pulse_check", "glucose_check", "blood_pressure"
+_REPEATED = *SHOCKS, "rhythm_check", "pulse_check", "glucose_check", "blood_pressure"
 _AFTER_A_DOSE_S = 60
 _NEAR_AN_ERROR_S = 60
 _SPOKEN_ERRORS = "dose", "route", "contraindicated"
@@ -38,7 +38,7 @@ class TalkScores:
 
 
 def is_dosed(concept: str) -> bool:
-    return concept in _SHOCKS or shared_concepts()[concept].kind == "drug"
+    return concept in SHOCKS or shared_concepts()[concept].kind == "drug"
 
 
 def labelled_steps(session: LabelledSession) -> list[Step]:

@@ -12,6 +12,7 @@ from torch.nn import functional
 from forecue.models.reader.encoder import Encoder
 from forecue.models.reader.inputs import LineInput
 from forecue.models.reader.network import Network, empty_memory
+from forecue.procedure.circulation import SHOCKS
 from forecue.progress import Progress
 from forecue.training.reader.examples import Example
 from forecue.understanding.features import PHRASED, SETTING, Features
@@ -39,7 +40,7 @@ class Trainee(nn.Module):
             self.concepts = nn.Parameter(self.network.describe(self.labels))
         weights = [2.0 if each.kind == "drug" else 1.0 for each in features.concepts.values()]
         self.weights = torch.tensor(weights)
-        self.weights[[features.names.index(name) for name in ("shock", "cardioversion")]] = 2
+        self.weights[[features.names.index(name) for name in SHOCKS]] = 2
 
     def logits(self, inputs: Sequence[LineInput], rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Follow some lines for the concepts in ``rows``."""
