@@ -5,6 +5,7 @@ from hashlib import sha256
 
 from forecue.agents.rounds import is_abandoned, time_in
 from forecue.engine.session import ID_SEPARATOR, Session
+from forecue.procedure.corrections import versions_named
 from forecue.procedure.events import (
     ActionCorrected,
     AdvisoryAnswered,
@@ -14,7 +15,6 @@ from forecue.procedure.events import (
     SessionStarted,
     StartRequested,
 )
-from forecue.procedure.state import line_at
 from forecue.store.log import EventLog
 from forecue.store.refusals import Refusal
 from forecue.streams.inputs import CONSOLE, Received, RefusedError, content_of
@@ -103,11 +103,11 @@ def check_message(session: Session, message: StartRequested | Input) -> None:
         ):
             cause = "No advisory of this concept and kind is standing."
         case ActionCorrected(from_s=float() | int() as from_s):
-            concept = session.named_as_in_the_pack(message).concept
-            if state and line_at(state, concept, from_s):
+            named = session.named_as_in_the_pack(message)
+            if state and versions_named(state, named):
                 return
             cause = "from_s: the timeline has no such action at exactly this time."
-            if state and (done := state.patient.done.get(concept)):
+            if state and (done := state.patient.done.get(named.concept)):
                 nearest_s = min((fact.time_s for fact in done), key=lambda s: abs(s - from_s))
                 cause += f" The nearest is at {nearest_s!r}."
         case _ if session.early_inputs >= MAX_EARLY and not isinstance(message, StartRequested):

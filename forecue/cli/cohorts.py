@@ -53,7 +53,7 @@ class CohortFilters:
 def show(
     filters: CohortFilters, database: DatabaseOption = None, as_json: JsonFlag = False
 ) -> None:
-    """Sum up the ended sessions: items most often missed, signed grades, and agreement."""
+    """Sum up the ended sessions: key times, critical errors, missed items, grades, agreement."""
     from forecue.debrief.cohorts import figures
 
     with open_log(database) as log:
@@ -66,6 +66,7 @@ def show(
             | {
                 "trend": [{period: str(day), **asdict(each)} for day, each in trend.items()],
                 "learners": {name: asdict(figures(own)) for name, own in learners},
+                "key_times": [asdict(each) for each in cohort.key_times()],
                 "items": [asdict(item) for item in cohort.items()],
                 "agreement": asdict(cohort.agreement()),
             }
@@ -80,9 +81,15 @@ def show(
         out.print(f"Heard: {total.heard:.0%} of the items that the cases called for")
     if total.overall is not None:
         out.print(f"Mean signed grade: {total.overall:.1f} of 5")
-    if total.first_shock_s is not None:
-        out.print(f"Median time to first shock: {clock(total.first_shock_s)}")
+    out.print(f"Critical errors: {total.critical_errors:,}")
     out.print(_worded(cohort.agreement()), end="\n\n")
+    times = table("Key times", "Scenario", "Time", "Median", "Heard", "Heard late")
+    for each in cohort.key_times():
+        middle = "" if each.median_s is None else clock(each.median_s)
+        counts = (f"{count} of {each.sessions}" for count in (each.heard, each.late))
+        times.add_row(each.scenario, plain(each.title), middle, *counts)
+    if times.rows:
+        out.print(times, "")
     items = table("Most often missed", "Scenario", "Item", "Not heard", "Signed 0")
     for item in cohort.items()[:_ITEMS_SHOWN]:
         signed = f"{item.signed_0} of {item.graded}" if item.graded else "not graded"
@@ -98,7 +105,7 @@ def export(
     output: Annotated[Path, typer.Argument(help="A .csv or .xlsx file, or - for CSV on stdout.")],
     filters: CohortFilters,
     table: Annotated[
-        Literal["sessions", "items", "checklists", "grades", "ratings"],
+        Literal["sessions", "times", "items", "checklists", "grades", "ratings"],
         typer.Option(help="The table of a CSV file. A workbook holds them all."),
     ] = "sessions",
     pseudonymise: Annotated[

@@ -24,7 +24,7 @@ from forecue.procedure.events import (
     MicrophoneChanged,
     RiskScored,
 )
-from forecue.procedure.summary import Summary, start_of, summarise
+from forecue.procedure.summary import Allergy, Summary, start_of, summarise
 from forecue.speech.listener import Listener
 from forecue.speech.notices import Notice
 
@@ -56,14 +56,16 @@ class Lines:
                 return Notice(event.state, event.time_s).message
             case ActionRecorded(status="done"):
                 how = " (corrected)" if event.note == "corrected" else ""
-                return f"done: {self._scenario.concept(event.concept).label}{how}"
+                return f"done: {self._scenario.label(event.concept, event.drug)}{how}"
+            case ActionRecorded(status="mentioned", note="unsure"):
+                return f"unsure: {self._scenario.label(event.concept, event.drug)}"
             case ActionRetracted():
                 label = self._scenario.concept(event.concept).label
                 return f"taken back: {label} at {clock(event.from_s)}"
             case AdvisoryIssued() if advises:
                 return f"advice: {event.text}"
             case ChartRead() if advises and event.allergies:
-                labels = (self._scenario.concept(name).label for name in event.allergies)
+                labels = Allergy.of(self._scenario.drugs, "", event.allergies).rules_out
                 return f"never advised: {', '.join(labels)}"
             case RiskScored() if advises and event.risk:
                 return f"risk: {event.risk.text}"

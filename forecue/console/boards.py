@@ -5,15 +5,17 @@ from typing import Literal
 
 from forecue.api.rooms.following import SessionSnapshot
 from forecue.debrief.risk import UNSCORED, why_unscored
+from forecue.debrief.wording import OPPOSITES
 from forecue.engine.board import standing
 from forecue.modes import shows_advice
+from forecue.procedure.age import Size
 from forecue.procedure.charts import Risk
 from forecue.procedure.circulation import SHOCKABLE
 from forecue.procedure.events import ActionRecorded, SpeechHeard
 from forecue.procedure.medicine import Phase
 from forecue.procedure.state import Procedure
-from forecue.procedure.summary import Action, Advisory, Tick
-from forecue.procedure.values import Value
+from forecue.procedure.summary import Action, Advisory, Allergy, Tick
+from forecue.procedure.values import AgeGroup, Value
 
 DISPLAYED_ADVISORIES = 2
 LATEST_LINES = 200
@@ -28,7 +30,7 @@ _PHASES: dict[Phase, str] = {
     "rosc": "Circulation is back",
 }
 
-Remark = Literal["Allergy", "Given earlier", "Ruled out"]
+Remark = Literal["Allergy", "Given earlier", "Ruled out", "Finding", "Unsure"]
 
 
 class Rhythm(Value):
@@ -46,6 +48,18 @@ class Stopwatch(Value):
 class Line(Action):
     amount: str
     remark: Remark | None
+
+
+class HeardAllergy(Allergy):
+    line: Line
+
+
+class PatientSize(Value):
+    text: str
+    group: AgeGroup
+    years: float | None
+    kilograms: float | None  # unless it is only an estimate
+    doubted: bool
 
 
 class Score(Value):
@@ -67,8 +81,9 @@ class Board(Value):
     checklist: tuple[Tick, ...]
     transcript: tuple[SpeechHeard, ...]
     patient: str | None
-    allergies: tuple[str, ...]
-    heard_allergies: tuple[Line, ...]
+    size: PatientSize
+    allergies: tuple[Allergy, ...]
+    heard_allergies: tuple[HeardAllergy, ...]
     risk: Score | None
     scoring: bool
 
@@ -98,8 +113,9 @@ def board(snapshot: SessionSnapshot) -> Board:
         checklist=summary.checklist,
         transcript=summary.transcript[-LATEST_LINES:],
         patient=summary.chart.patient if summary.chart else None,
-        allergies=summary.chart.allergies if summary.chart else (),
-        heard_allergies=tuple(line for line in lines if line.remark == "Allergy"),
+        size=_size(state.size),
+        allergies=summary.allergies,
+        heard_allergies=tuple(_heard(state, line) for line in lines if line.remark == "Allergy"),
         risk=_score(summary.risk) if summary.risk and advises else None,
         scoring=bool(summary.chart and not summary.risk and advises),
     )
@@ -135,12 +151,33 @@ def _lines(snapshot: SessionSnapshot) -> Iterator[Line]:
         "Ruled out": (fact for fact in state.history if fact.status == "negated"),
         "Given earlier": state.earlier.values(),
         "Allergy": state.allergies,
+        "Unsure": state.doubts,
     }
-    remarks = {(a.concept, a.time_s, a.status): name for name, own in told.items() for a in own}
+    remarks = {action.line: remark for remark, own in told.items() for action in own}
     for action in snapshot.summary.actions:
-        remark = remarks.get((action.concept, action.time_s, action.status))
-        if remark or action.status in ("done", "ordered"):
-            yield Line(**dict(action), amount=str(action.dose or ""), remark=remark)
+        remark = remarks.get(action.line)
+        line = Line(**dict(action), amount=str(action.dose or ""), remark=remark)
+        if remark == "Unsure" and action.concept == "no_pulse":
+            yield line.model_copy(update={"label": "a pulse"})
+        elif remark == "Ruled out" and action.concept in OPPOSITES:
+            yield line.model_copy(update={"label": OPPOSITES[action.concept], "remark": "Finding"})
+        elif remark or action.status in ("done", "ordered"):
+            yield line
+
+
+def _size(size: Size) -> PatientSize:
+    return PatientSize(
+        text=str(size),
+        group=size.group,
+        years=size.years,
+        kilograms=None if size.estimated else size.kilograms,
+        doubted=size.doubted,
+    )
+
+
+def _heard(state: Procedure, line: Line) -> HeardAllergy:
+    allergy = Allergy.of(state.scenario.drugs, line.label, [line.drug or line.concept])
+    return HeardAllergy(**dict(allergy), line=line)
 
 
 def _timers(state: Procedure) -> Iterator[Stopwatch]:

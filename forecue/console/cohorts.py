@@ -105,6 +105,7 @@ def _page(request: Request, console: Console, choice: Choice) -> Response:
         names=sorted(learners, key=str.casefold),
         period=period,
         trends=_trends(period, trend),
+        key_times=cohort.key_times(),
         missed=[item for item in cohort.items() if item.not_heard or item.signed_0][:ITEMS],
         learner_count=len(learners),
         learners={name: cohorts.figures(own) for name, own in islice(learners.items(), ITEMS)},

@@ -1,32 +1,25 @@
-"""A session's debrief: the page, its sound, its export, and corrections after the end."""
+"""A session's debrief: the page, its sound and its export."""
 
-import re
-import time
-from math import ceil
-from typing import Annotated, Literal
-from uuid import uuid4
+from typing import Literal, get_args
 
-from fastapi import APIRouter, Form, HTTPException, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse
 
-from forecue.api.rooms.following import POLL_S
+from forecue.console.choices import choices
 from forecue.console.context import Console, Context
 from forecue.console.downloads import download
 from forecue.console.pages import page, redirect, segment
 from forecue.debrief.analysis import Debrief, analyse
 from forecue.debrief.export import STATIC, report
 from forecue.debrief.page import body, facts, parts
-from forecue.debrief.wording import capital, clock
-from forecue.errors import ForecueError
-from forecue.procedure.events import ActionCorrected
+from forecue.debrief.timeline import changes
 from forecue.procedure.summary import start_of
+from forecue.procedure.values import Route, Unit
 from forecue.store.tombstones import ErasedError
 
 router = APIRouter()
 
 View = Literal["corrected", "heard"]
-_WORKER_WAIT_S = 5
-_TIME = re.compile(r"\s*(\d{1,5})[:.]([0-5]\d)\s*")
 
 
 def debrief_of(console: Console, session: str, view: View = "corrected") -> Debrief:
@@ -76,41 +69,6 @@ def export(
     return download(html.encode(errors="replace"), f"{name}.html", "text/html")
 
 
-@router.post("/sessions/{session:path}/corrections")
-def correct(
-    console: Context,
-    session: str,
-    concept: Annotated[str, Form()],
-    at: Annotated[str, Form()] = "",
-    from_s: Annotated[float | None, Form()] = None,
-    do: Annotated[Literal["add", "move", "remove"], Form()] = "add",
-) -> Response:
-    before = debrief_of(console, session)
-    lines = {(action.concept, action.time_s) for action in before.summary.actions}
-    if do != "add" and (concept, from_s) not in lines:
-        raise ForecueError("That action is no longer on the timeline. Reload the debrief.")
-    if do == "add" and concept not in before.scenario.concepts:
-        raise ForecueError("This scenario has no such action. Choose one from the list.")
-    correction = ActionCorrected(
-        time_s=before.summary.duration_s,
-        concept=concept,
-        from_s=None if do == "add" else from_s,
-        to_s=None if do == "remove" else _seconds(at, before.summary.duration_s),
-    )
-    head, deadline = console.log.heads([session]), time.monotonic() + _WORKER_WAIT_S
-    console.rooms.send(session, correction, uuid4().hex)
-    while console.log.heads([session]) == head and time.monotonic() < deadline:
-        time.sleep(POLL_S)  # through Kafka, a worker stores it
-    after = debrief_of(console, session)
-    if after.corrections == before.corrections:
-        notice = "The correction is sent. It will show here once a worker has stored it."
-    elif after.summary.actions == before.summary.actions:
-        notice = "That left the timeline as it was."
-    else:
-        notice = "The timeline is corrected."
-    return redirect(f"/sessions/{segment(session)}", notice)
-
-
 # Last of all, since an id from another system may hold a slash.
 @router.get("/sessions/{session:path}")
 def show(request: Request, console: Context, session: str, view: View = "corrected") -> Response:
@@ -119,7 +77,8 @@ def show(request: Request, console: Context, session: str, view: View = "correct
     except NotEndedError as error:
         return redirect(error.room)
     audible = console.settings.saved_audio(session) is not None
-    labels = {name: capital(each.label) for name, each in debrief.scenario.concepts.items()}
+    corrected = view == "corrected" and debrief.corrections
+    heard = debrief_of(console, session, "heard") if corrected else debrief
     return page(
         request,
         "debrief.html",
@@ -129,14 +88,8 @@ def show(request: Request, console: Context, session: str, view: View = "correct
         body=body(debrief, audible=audible, editable=view == "corrected"),
         audible=audible,
         view=view,
-        labels=labels,
+        changes=changes(heard.summary.actions, debrief.summary.actions),
+        choices=choices(debrief.scenario),
+        units=get_args(Unit),
+        routes=get_args(Route),
     )
-
-
-def _seconds(text: str, end_s: float) -> float:
-    match = _TIME.fullmatch(text)
-    if match is None:
-        raise ForecueError("Write the time as minutes and seconds, such as 2:05.")
-    if (seconds := 60 * int(match[1]) + int(match[2])) > ceil(end_s):
-        raise ForecueError(f"The session ended at {clock(end_s)}. Choose a time before that.")
-    return min(seconds, end_s)

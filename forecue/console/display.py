@@ -9,7 +9,7 @@ from forecue.api.rooms.following import SessionSnapshot, UnknownSessionError
 from forecue.console.boards import Display, display
 from forecue.console.context import Console, Context
 from forecue.console.pages import page
-from forecue.console.room_status import room_status
+from forecue.console.room_status import room_status, running_in
 from forecue.console.streaming import stream
 from forecue.store.database import DatabaseError
 from forecue.store.tombstones import ErasedError
@@ -28,13 +28,16 @@ def screen(request: Request, console: Context, token: str) -> Response:
 @router.get("/{token}/events")
 def screen_events(request: Request, console: Context, token: str) -> Response:
     session, room = _named_by(console, token)
-    shown, current, looked_at = None, False, 0.0
+    shown, current, shared, looked_at = None, False, False, 0.0
 
     def view(beat: bool) -> dict[str, object]:
-        nonlocal session, shown, current, looked_at
+        nonlocal session, shown, current, shared, looked_at
         try:
             if room and time.monotonic() - looked_at >= _NEXT_SESSION_S:
-                session, looked_at = console.rooms.open_in(room), time.monotonic()
+                sessions = running_in(console.rooms, room) or console.rooms.open_in(room)[:1]
+                session, looked_at = next(iter(sessions), None), time.monotonic()
+                # With two under one name, nothing tells which team is looking at this screen.
+                shown, shared = shown if shared == bool(sessions[1:]) else None, bool(sessions[1:])
             snapshot = _snapshot(console, session)
         except DatabaseError:  # whose message is for the instructor
             snapshot = None
@@ -45,7 +48,7 @@ def screen_events(request: Request, console: Context, token: str) -> Response:
         parts: dict[str, object] = {}
         if snapshot.summary is not shown or now.current != current:
             shown, current = snapshot.summary, now.current
-            parts["display"] = display(snapshot) if current else Display()
+            parts["display"] = display(snapshot) if current and not shared else Display()
         if beat:
             parts["beat"] = now.model_dump(include={"clock_s", "current"})
         return parts

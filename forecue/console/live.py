@@ -9,17 +9,18 @@ from pydantic import BaseModel, Field
 
 from forecue.api.rooms.following import SessionSnapshot, UnknownSessionError
 from forecue.console.boards import board
+from forecue.console.choices import choices
 from forecue.console.context import Console, Context
 from forecue.console.jobs import Job
 from forecue.console.pages import page, redirect, segment
 from forecue.console.progress import JobKey
 from forecue.console.room_status import room_status
 from forecue.console.streaming import stream
+from forecue.engine.listening import clock_now
 from forecue.engine.session import SessionFullError
 from forecue.errors import ForecueError
 from forecue.modes import shows_advice
 from forecue.procedure.events import ActionCorrected, Instruction
-from forecue.procedure.scenario import Scenario
 from forecue.procedure.values import MAX_SESSION_S
 from forecue.store.listings import Search
 from forecue.store.tombstones import ErasedError
@@ -81,6 +82,8 @@ def tap(console: Context, session: str, tap: Tap) -> None:
         if not known and instruction.from_s is None:
             raise ForecueError("This scenario has no such action.")
     now_s = round(max(snapshot.state.clock_s, room_status(console.rooms, snapshot).clock_s), 3)
+    # A tap that had to wait keeps its own time, though the log's clock stood still meanwhile.
+    now_s = max(now_s, min(instruction.time_s, clock_now(snapshot.summary.started_at, now_s)))
     timed = instruction.model_copy(update={"time_s": min(now_s, MAX_SESSION_S)})
     try:
         console.rooms.send(session, timed, f"tap-{tap.id}")
@@ -92,13 +95,7 @@ def tap(console: Context, session: str, tap: Tap) -> None:
 
 @router.post("/{session:path}/pause")
 def pause(console: Context, session: str, wanted: Pause) -> None:
-    room = console.rooms.room(session)
-    if not (room and room.microphone):
-        raise ForecueError("This console does not have that room's microphone.")
-    if wanted.paused:
-        room.microphone.pause()
-    else:
-        room.microphone.resume()
+    console.rooms.pause(session, paused=wanted.paused)
 
 
 @router.post("/{session:path}/resume")
@@ -132,7 +129,7 @@ def room(request: Request, console: Context, session: str) -> Response:
         summary=snapshot.summary,
         scenario=scenario,
         advises=shows_advice(snapshot.summary.options.mode, instructor=True),
-        concepts=_by_use(scenario),
+        choices=choices(scenario),
         display=console.access.display_link(session, snapshot.summary.attendance.room),
     )
 
@@ -142,16 +139,6 @@ def _snapshot(console: Console, session: str) -> SessionSnapshot:
         return console.rooms.snapshot(session, fresh=True)
     except (ErasedError, UnknownSessionError) as error:
         raise HTTPException(404, str(error)) from None
-
-
-def _by_use(scenario: Scenario) -> list[tuple[str, str, str | None]]:
-    """Return each concept's id, label and group. One without a group is found by searching."""
-    named = {name for _, name in scenario.references()}
-    groups = {"drug": "Drugs", "finding": "Findings"}
-    return [
-        (name, concept.label, groups.get(concept.kind, "Actions") if name in named else None)
-        for name, concept in sorted(scenario.concepts.items(), key=lambda c: c[1].label.casefold())
-    ]
 
 
 def _cards(console: Console, sessions: list[str]) -> Iterator[dict[str, object]]:

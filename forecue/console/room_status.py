@@ -1,11 +1,14 @@
 """How a session is running: its clock, its microphone, and whether its advice is current."""
 
+from contextlib import suppress
 from typing import Literal
 
 from forecue.api.rooms.following import SessionSnapshot
 from forecue.api.rooms.rooms import Rooms
 from forecue.engine.board import alarms
+from forecue.engine.listening import clock_now
 from forecue.procedure.values import Value
+from forecue.store.tombstones import ErasedError
 
 STILL_S = 35  # a clock waits for an utterance to end, and one can last 25 s
 BEHIND_S = 3
@@ -21,6 +24,7 @@ class RoomStatus(Value):
     level: float | None = None  # in dB, where this console has the microphone
     paused: bool = False
     scripted: bool = False
+    last_microphone: str | None = None  # of an interrupted session
 
 
 def room_status(rooms: Rooms, snapshot: SessionSnapshot) -> RoomStatus:
@@ -34,7 +38,12 @@ def room_status(rooms: Rooms, snapshot: SessionSnapshot) -> RoomStatus:
             faults = _faults(snapshot, now_s)
             return RoomStatus(status="elsewhere", clock_s=now_s, current=True, alarms=faults)
         failure = (room.failure,) if room and room.failure else ()
-        return RoomStatus(status="interrupted", clock_s=clock_s, alarms=failure)
+        return RoomStatus(
+            status="interrupted",
+            clock_s=clock_now(snapshot.summary.started_at, clock_s),
+            alarms=failure,
+            last_microphone=rooms.last_microphone(session),
+        )
     trouble, microphone = room.live.feed.trouble, room.microphone
     unanswered = room.ticked_s > clock_s + BEHIND_S and snapshot.still_s > BEHIND_S
     behind = unanswered or room.live.now_s > clock_s + STILL_S
@@ -50,6 +59,16 @@ def room_status(rooms: Rooms, snapshot: SessionSnapshot) -> RoomStatus:
         paused=bool(microphone and microphone.paused),
         scripted=room.scripted,
     )
+
+
+def running_in(rooms: Rooms, room: str) -> list[str]:
+    """List the sessions that are being heard or tagged in a room."""
+    running = []
+    for session in rooms.open_in(room):
+        with suppress(ErasedError):
+            if room_status(rooms, rooms.snapshot(session)).status in ("here", "elsewhere"):
+                running.append(session)
+    return running
 
 
 def _faults(snapshot: SessionSnapshot, now_s: float) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from forecue.console import (
     cohorts,
+    corrections,
     data,
     debriefs,
     display,
@@ -27,5 +28,6 @@ ROUTERS = [
     packs.router,
     cohorts.router,
     grading.router,
+    corrections.router,
     debriefs.router,  # last: its page takes any other path under /sessions/
 ]

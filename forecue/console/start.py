@@ -15,13 +15,14 @@ from forecue.console.guard import MAX_UPLOAD
 from forecue.console.jobs import Job
 from forecue.console.pages import described, page, redirect, segment
 from forecue.console.progress import JobKey
+from forecue.console.room_status import running_in
 from forecue.console.uploads import run_on_uploads
 from forecue.errors import ForecueError
 from forecue.formats.columns import Columns, Kind
 from forecue.models.risk.demo import DEMO_PATIENT
 from forecue.packs.library import PackLibrary
 from forecue.procedure.events import StartRequested
-from forecue.procedure.values import Guideline, Mode
+from forecue.procedure.values import GUIDELINES, Guideline, Kilograms, Mode
 from forecue.speech.recognizers import model_is_on_disk
 from forecue.store import patients
 from forecue.store.listings import Search
@@ -40,6 +41,9 @@ class Setup(BaseModel):
     learners: str = ""
     room: str = Field("", max_length=200)
     patient: str = Field("", max_length=200)
+    age: float | None = Field(None, ge=0, le=130)
+    per_year: int = Field(1, ge=1, description="12 for an age in months.")
+    weight: Kilograms | None = None
     microphone: str = ""
     consent: bool = False
 
@@ -52,6 +56,8 @@ class Setup(BaseModel):
             room=self.room.strip() or None,
             consent=self.consent,
             patient=_known(console, self.patient.strip()),
+            age=self.age and self.age / self.per_year,
+            weight=self.weight,
         )
 
 
@@ -92,11 +98,19 @@ def home(console: Context) -> Response:
 
 @router.get("/start")
 def form(request: Request, console: Context) -> Response:
-    speech = console.runtime.speech
+    speech, library = console.runtime.speech, PackLibrary(console.settings.home)
+    scenarios = library.scenarios()
     return page(
         request,
         "start.html",
-        scenarios=PackLibrary(console.settings.home).scenarios(),
+        scenarios=scenarios,
+        variants=[
+            (each.id, guideline)
+            for each in scenarios
+            if not each.bundled
+            for guideline in library.guidelines(each.id)
+            if guideline not in GUIDELINES
+        ],
         download=None if model_is_on_disk(speech) else speech.model,
         unscored=risk_model.installable(console) and not risk_model.in_use(console),
         limit=MAX_UPLOAD,
@@ -125,6 +139,11 @@ def start(console: Context, key: JobKey, setup: Annotated[Setup, Form()]) -> Non
 
     def work(job: Job) -> str:
         room = request.attendance.room
+        if room and running_in(console.rooms, room):
+            raise ForecueError(
+                f"A session is running in {room}, and its display would show this one. "
+                "End it under Rooms, or name another room."
+            )
         if room and console.rooms.open_in(room):
             job.notice = f"An earlier session is still open in {room}. End it under Rooms."
         return f"/rooms/{segment(console.rooms.start(request, setup.microphone or None, job))}"

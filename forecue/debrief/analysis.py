@@ -29,6 +29,7 @@ class Debrief:
     intervals: Sequence[Measure]
     findings: Sequence[Finding]
     questions: Sequence[Finding]  # those of the findings that wait for the instructor
+    denied: Sequence[Finding]  # what the instructor says did not happen
     checklist: Sequence[Review]
     overall: Overall
     signed: Sequence[SessionGraded]  # every grade, in the order of signing
@@ -73,6 +74,7 @@ def analyse(session: str, events: Sequence[AnyEvent], *, as_heard: bool = False)
     raised = findings(case, departures(case), calls, [*firsts, *between], summary.actions)
     answers = () if as_heard else (e for e in events if isinstance(e, QuestionAnswered))
     found = list(answered(raised, answers))
+    kept = {(each.concept, each.kind, each.time_s) for each in found}
     firsts = [_upheld(measure, found) for measure in firsts]
     reviews = checklist.review(case, summary.checklist, orders, calls, found)
     stated = {(each.kind, each.concept) for each in found if each.certain}
@@ -89,6 +91,7 @@ def analyse(session: str, events: Sequence[AnyEvent], *, as_heard: bool = False)
         intervals=between,
         findings=found,
         questions=questions(case, found),
+        denied=[each for each in raised if (each.concept, each.kind, each.time_s) not in kept],
         checklist=reviews,
         overall=checklist.overall(reviews, critical, missed),
         signed=[event for event in events if isinstance(event, SessionGraded)],

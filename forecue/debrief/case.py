@@ -12,6 +12,7 @@ from typing import Literal
 from forecue.packs.medicine import begin_with_medicine
 from forecue.procedure.bounds import Bounds
 from forecue.procedure.clock import Clock
+from forecue.procedure.corrections import without_corrections
 from forecue.procedure.events import (
     ActionRecorded,
     ActionRetracted,
@@ -148,9 +149,8 @@ class Case:
 
 def case_of(started: SessionStarted, events: Sequence[AnyEvent], *, as_heard: bool) -> Case:
     kinds = ActionRecorded | ActionRetracted | ChartRead | PatientDescribed
-    lines = [event for event in events if isinstance(event, kinds)]
-    if as_heard:
-        lines = [line for line in lines if not _is_correction(line)]
+    kept = without_corrections(events) if as_heard else events
+    lines = [event for event in kept if isinstance(event, kinds)]
     bounds = Bounds.of(started.options, events)
     first = replace(begin_with_medicine(started), bounds=bounds, clock_s=bounds.start_s)
     last = reduce(evolve, lines, first)
@@ -171,11 +171,6 @@ def case_of(started: SessionStarted, events: Sequence[AnyEvent], *, as_heard: bo
         (e for e in events if isinstance(e, MicrophoneChanged)), key=lambda e: e.time_s
     )
     return Case(states, facts, list(_deafness(changes, end_s)), end_s)
-
-
-def _is_correction(event: AnyEvent) -> bool:
-    added = isinstance(event, ActionRecorded) and event.note == "corrected"
-    return added or isinstance(event, ActionRetracted)
 
 
 def _deafness(changes: Iterable[MicrophoneChanged], end_s: float) -> Iterator[Deafness]:

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Literal, get_args
 
 from forecue.debrief.checklist import PROPOSED
-from forecue.debrief.cohorts import Cohort, ItemCounts, heard_of, learners_of, started
+from forecue.debrief.cohorts import Cohort, ItemCounts, heard_of, key_times_of, learners_of, started
 from forecue.debrief.results import LETTERS, Detail
 from forecue.errors import ForecueError
 from forecue.privacy.pseudonyms import Pseudonyms
@@ -16,7 +16,7 @@ from forecue.store.log import EventLog
 from forecue.store.results import Member
 from forecue.tables.writing import Cell
 
-TableName = Literal["sessions", "items", "checklists", "grades", "ratings"]
+TableName = Literal["sessions", "times", "items", "checklists", "grades", "ratings"]
 _OUTCOMES = {letter: outcome for outcome, letter in LETTERS.items()}
 _EXCEL_ROWS = 1_048_576
 _Rows = Iterator[Sequence[Cell]]
@@ -38,20 +38,26 @@ class Tables:
         yield (
             *("session", "started", "title", "scenario", "guideline", "learners", "duration_s"),
             *("items_heard", "items_called_for", "first_shock_s", "first_adrenaline_s"),
-            *("proposed_overall", "signed_overall"),
+            *("proposed_overall", "signed_overall", "critical_errors"),
         )
         for member, detail in self.sessions_in_full:
             # A title or an hour may tell who was there.
             when, title = started(member).isoformat(" ", "seconds"), member.title
             if self.pseudonyms:
                 when, title = f"{started(member):%Y-%m}", ""
-            learners = "; ".join(self._name("learner", each) for each in learners_of(member))
             yield (
                 *(self._name("session", member.session), when, title),
-                *(member.scenario, member.guideline, learners, detail.duration_s),
+                *(member.scenario, member.guideline, self._learners(member), detail.duration_s),
                 *(*heard_of(member.outcomes), member.first_shock_s, detail.adrenaline_s),
-                *(detail.proposed_overall, member.overall),
+                *(detail.proposed_overall, member.overall, member.critical),
             )
+
+    def times(self) -> _Rows:
+        yield "session", "scenario", "key_time", "seconds", "verdict", "learners"
+        for member, _ in self.sessions_in_full:
+            session = self._name("session", member.session)
+            for each in key_times_of(member):
+                yield session, member.scenario, *each, self._learners(member)
 
     def items(self) -> _Rows:
         yield [field.name for field in fields(ItemCounts)]
@@ -84,6 +90,9 @@ class Tables:
         for member, _ in self.sessions_in_full:
             if pair := self.cohort.pairs.get(member.session):
                 yield self._name("session", member.session), *(each.overall for each in pair)
+
+    def _learners(self, member: Member) -> str:
+        return "; ".join(self._name("learner", each) for each in learners_of(member))
 
     def _name(self, kind: Literal["session", "learner", "rater"], text: str) -> str:
         return self.pseudonyms.name(kind, text) if self.pseudonyms else text
@@ -126,7 +135,7 @@ def workbook(tables: Tables) -> bytes:
                         sheet.write_number(row, column, cell)
             sheet.freeze_panes(1, 0)
             for column, heading in enumerate(next(tables.rows(name))):
-                wide = heading in ("title", "learners", "item", "text")
+                wide = heading in ("title", "learners", "item", "text", "key_time")
                 sheet.set_column(column, column, 44 if wide else max(len(str(heading)) + 2, 18))
     return content.getvalue()
 

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import cache, cached_property
+from math import inf
 from statistics import fmean, median
 from typing import Any, Literal
 
 from forecue.debrief.agreement import OTHER_RATERS, SAME_RATERS, Agreement, agreement
-from forecue.debrief.results import ANALYSIS, LETTERS, Rating
+from forecue.debrief.results import ANALYSIS, LETTERS, KeyTime, Rating
 from forecue.errors import ForecueError
 from forecue.store import results
 from forecue.store.listings import Search, folded
@@ -31,6 +32,19 @@ class Figures:
     graded: int
     overall: float | None  # the mean
     first_shock_s: float | None  # the median
+    critical_errors: int
+
+
+@dataclass(frozen=True, slots=True)
+class KeyTimeFigures:
+    """A key time, over the sessions in which it was taken or awaited."""
+
+    scenario: str
+    title: str
+    sessions: int
+    heard: int
+    late: int
+    median_s: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +94,22 @@ class Cohort:
             for name in team:
                 groups[spelling(name)].append(member)
         return dict(groups)
+
+    def key_times(self) -> list[KeyTimeFigures]:
+        """Packs time one step from different signs, so each has its own figures."""
+        seconds: dict[tuple[str, str], list[float | None]] = defaultdict(list)
+        late: Counter[tuple[str, str]] = Counter()
+        taken = _parsed([member.key_times for member in self.members])
+        for member, own in zip(self.members, taken, strict=True):
+            for title, time_s, verdict in own:
+                seconds[member.scenario, title].append(time_s)
+                late[member.scenario, title] += verdict == "late"
+        found = []
+        for key, times in seconds.items():
+            heard = [time_s for time_s in times if time_s is not None]
+            middle_s = median(heard) if heard else None
+            found.append(KeyTimeFigures(*key, len(times), len(heard), late[key], middle_s))
+        return sorted(found, key=lambda each: (each.scenario, -each.sessions, each.median_s or inf))
 
     def items(self) -> list[ItemCounts]:
         """Count each item, the most often unheard first. Versions of a pack share equal items."""
@@ -155,6 +185,7 @@ def figures(members: Sequence[Member]) -> Figures:
         graded=len(overall),
         overall=fmean(overall) if overall else None,
         first_shock_s=median(shocks) if shocks else None,
+        critical_errors=sum([member.critical for member in members]),
     )
 
 
@@ -166,6 +197,10 @@ def heard_of(outcomes: str) -> tuple[int, int]:
 
 def started(member: Member) -> datetime:
     return datetime.fromisoformat(member.started_at).astimezone()
+
+
+def key_times_of(member: Member) -> list[KeyTime]:
+    return [KeyTime(*each) for each in json.loads(member.key_times)]
 
 
 def learners_of(member: Member) -> list[str]:

@@ -58,10 +58,11 @@ def parts() -> TemplateModule:
 
 
 def facts(debrief: Debrief) -> str:
-    summary = debrief.summary
+    summary, size = debrief.summary, debrief.case.states[-1].size
     parts = (
         debrief.scenario.title if summary.title else None,
         summary.guideline.upper(),
+        None if size.group == "adult" else wording.capital(str(size)),
         ", ".join(summary.attendance.learners),
         summary.attendance.room,
         wording.when(summary.started_at),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from forecue.debrief.agreement import independent
 from forecue.debrief.analysis import Debrief, analyse
 from forecue.debrief.checklist import Outcome
+from forecue.debrief.measures import Measure, Verdict
 from forecue.procedure.events import SessionGraded
 from forecue.procedure.values import Value
 from forecue.store import results
@@ -18,7 +19,7 @@ from forecue.store.rows import DamagedError
 from forecue.store.tombstones import ErasedError
 
 # Raise the number with any change that makes one log give another result.
-ANALYSIS = f"2 of {version('forecue')}"
+ANALYSIS = f"3 of {version('forecue')}"
 LETTERS: dict[Outcome, str] = {
     "heard": "h",
     "flagged": "f",
@@ -32,6 +33,12 @@ _BATCH = 100
 class Rating(NamedTuple):
     rater: str
     overall: int
+
+
+class KeyTime(NamedTuple):
+    title: str
+    seconds: float | None
+    verdict: Verdict
 
 
 class Grade(Value):
@@ -110,11 +117,18 @@ def result_of(debrief: Debrief, length: int) -> Result:
         first_shock_s=_time_to(debrief, "shock"),
         pair=json.dumps(pair) if len(pair) == 2 else None,
         detail=detail.model_dump_json(),
+        key_times=json.dumps([_key_time(each) for each in debrief.first_times]),
+        critical=sum(each.critical for each in debrief.faults),
     )
 
 
 def _digits(grade: SessionGraded) -> str:
     return "".join(str(mark.score) for mark in grade.marks)
+
+
+def _key_time(measure: Measure) -> KeyTime:
+    seconds = None if measure.seconds is None else round(measure.seconds, 3)
+    return KeyTime(measure.title, seconds, measure.verdict)
 
 
 def _time_to(debrief: Debrief, concept: str) -> float | None:

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Literal
 
 from forecue.debrief.analysis import Debrief
-from forecue.debrief.wording import PHASES, capital, clock
+from forecue.debrief.wording import OPPOSITES, PHASES, capital, clock
 from forecue.procedure.summary import Action, Advisory
 from forecue.stats.lead_times import prompts_of
 
@@ -21,7 +21,6 @@ _RULES = {
     "check_was_not_understood": "The result of a pulse or rhythm check was not understood",
     "nothing_the_patient_reacts_to": "The patient is allergic to it",
 }
-_OPPOSITES = {"no_pulse": "Pulse present", "unresponsive": "Responsive", "apnoea": "Breathing"}
 
 Kind = Literal["done", "finding", "ordered", "prepare", "due", "rhythm", "deaf"]
 
@@ -78,6 +77,40 @@ class Withheld:
     times: int
 
 
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What the instructor made of one line. An added one was never ``heard``."""
+
+    text: str
+    heard: Action | None
+    corrected: Action | None
+
+
+def changes(heard: Sequence[Action], corrected: Sequence[Action]) -> list[Change]:
+    before, after = ({each.line: each for each in own} for own in (heard, corrected))
+    found = []
+    for line, latest in sorted((before | after).items(), key=lambda each: each[1].time_s):
+        was, now = before.get(line), after.get(line)
+        if was is None:
+            found.append(Change(f"Added: {_told(latest)}", None, now))
+        elif now is None and not any(_closes(each, was) for each in corrected):
+            found.append(Change(f"Removed: {_told(was)}", was, None))
+        elif now and _told(now) != _told(was):
+            found.append(Change(f"{capital(_told(now))}. Heard as: {_told(was)}", was, now))
+    return found
+
+
+def _closes(action: Action, order: Action) -> bool:
+    same = (action.concept, action.ordered_s) == (order.concept, order.time_s)
+    return same and order.status == "ordered"
+
+
+def _told(action: Action) -> str:
+    how = "unsure" if action.unsure else action.status if action.status == "ordered" else None
+    what = " ".join(filter(None, (action.label, str(action.dose or ""), how)))
+    return f"{what} at {clock(action.time_s)}"
+
+
 def timeline(debrief: Debrief) -> Timeline:
     moments = sorted(_moments(debrief), key=lambda moment: moment.time_s)
     length_s = max(debrief.case.end_s, debrief.summary.duration_s, 1)
@@ -124,7 +157,7 @@ def _moments(debrief: Debrief) -> Iterator[Moment]:
         if (action.concept, action.time_s, action.status) in allergies:
             kind, text = "finding", f"Allergy: {action.label}"
         elif action.status == "negated" and finding:
-            text = _OPPOSITES.get(action.concept, f"Absent: {action.label}")
+            text = OPPOSITES.get(action.concept, f"Absent: {action.label}")
         elif action.status != "done" and kind != "ordered":
             continue
         yield Moment(kind, action.time_s, text, action.evidence, None, action.concept, action)

@@ -9,6 +9,7 @@ PHASES = {
     "non_shockable": "non-shockable rhythm",
     "rosc": "return of circulation",
 }
+OPPOSITES = {"no_pulse": "Pulse present", "unresponsive": "Responsive", "apnoea": "Breathing"}
 
 # Silence proves nothing, so no word here says that a step was not done.
 BADGES = {

@@ -39,8 +39,11 @@ def resumed_at(events: Sequence[AnyEvent]) -> float:
     started = start_of(events)
     if started is None:
         return 0
-    logged_s = max(event.time_s for event in events)
-    elapsed_s = (datetime.now(UTC) - started.started_at).total_seconds()
+    return clock_now(started.started_at, max(event.time_s for event in events))
+
+
+def clock_now(started_at: datetime, logged_s: float) -> float:
+    elapsed_s = (datetime.now(UTC) - started_at).total_seconds()
     return round(max(logged_s, min(elapsed_s, logged_s + LONGEST_GAP_S)), 3)
 
 

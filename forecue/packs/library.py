@@ -21,7 +21,7 @@ from forecue.packs.loading import (
     parse_pack,
 )
 from forecue.procedure.scenario import Scenario
-from forecue.procedure.values import DEFAULT_GUIDELINE, Guideline
+from forecue.procedure.values import DEFAULT_GUIDELINE, GUIDELINES, Guideline
 from forecue.settings import Settings
 
 _ID_LINE = re.compile(r"""^id:[ \t]*["']?([a-z0-9][a-z0-9_-]*)""", re.MULTILINE)
@@ -69,6 +69,11 @@ class PackLibrary:
         if isinstance(opened, PackError):
             raise opened
         return opened
+
+    def guidelines(self, name: str) -> list[Guideline]:
+        """List those that a pack can be run under: the bundled ones, then its own variants."""
+        file = self.find(name)
+        return list(GUIDELINES if file.bundled else _parsed(file.text, file.path))
 
     def find(self, name: str) -> PackFile:
         files = self.files()

@@ -19,6 +19,13 @@ class Size:
     estimated: bool = False  # the weight comes from the age
     doubted: bool = False  # speech suggests this group, and the session was set to another
 
+    def __str__(self) -> str:
+        age = self.years and (
+            f"{self.years:.3g} years" if self.years >= 2 else f"{self.years * 12:.2g} months"
+        )
+        weight = self.kilograms and f"{'about ' * self.estimated}{self.kilograms:.3g} kg"
+        return ", ".join(part for part in (self.group, age, weight) if part)
+
 
 def size_of(
     medicine: Medicine, given: Demographics, patient: Patient, *, believe_speech: bool

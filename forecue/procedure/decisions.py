@@ -87,7 +87,8 @@ class _Draft:
         if recorded:
             # A moved action, or one older than the last of its kind, is not the one now advised.
             last = self.state.patient.last(recorded.concept)
-            is_new = not retracted and not (last and last.time_s > recorded.time_s)
+            was_done = recorded.line is not None and correction.intent != "confirm"
+            is_new = not was_done and not (last and last.time_s > recorded.time_s)
             self._add_action(recorded, meets=is_new)
 
     def _add_action(self, action: ActionRecorded, *, meets: bool = True) -> None:

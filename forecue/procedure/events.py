@@ -26,6 +26,7 @@ from forecue.procedure.values import (
 
 SURE = 0.8
 
+Place = Annotated[int, Field(ge=0)]  # counted from 0
 AdviceKind = Literal["prepare", "due"]
 Source = Literal["model", "guideline"]
 # A reply names no concept: "it's in", "both are in", "done", "it's 2.1", "give it now".
@@ -109,11 +110,20 @@ class ActionCorrected(Event):
     from_s: Seconds | None = Field(None, description="Its time on the timeline.")
     to_s: Seconds | None = Field(None, description="When it happened: by ``time_s`` at the latest.")
     dose: Dose | None = None
+    line: Place | None = omissible(None, "Its id, which finds it even if it has moved since.")
+    item: Place | None = omissible(None, "The checklist item that it ticks, unless that is ticked.")
+    intent: Literal["confirm", "restore"] | None = omissible(
+        None, "The order or unsure action was done at `to_s`; or `line` goes back to as it was."
+    )
 
     @model_validator(mode="after")
     def _changes_something(self) -> Self:
         if self.from_s is None and self.to_s is None:
             raise ValueError("a correction needs from_s, to_s or both")
+        if self.intent == "confirm" and None in (self.from_s, self.to_s):
+            raise ValueError("a confirmation needs from_s and to_s")
+        if self.intent == "restore" and None in (self.from_s, self.line):
+            raise ValueError("restoring a line needs from_s and line")
         return self
 
 
@@ -154,7 +164,7 @@ class QuestionAnswered(Event):
     concept: Name
     verdict: Name
     at_s: Seconds = Field(description="The time of the debrief's point.")
-    happened: bool | None = Field(description="None takes an answer back.")
+    happened: bool | None = Field(None, description="None takes an answer back.")
 
 
 class MicrophoneChanged(Event):
@@ -250,6 +260,8 @@ class ActionRecorded(Event, Mention):
     ordered_s: Seconds | None = None
     spoken: bool = True
     speaker: Name | None = omissible(None)
+    line: Place | None = omissible(None, "The line that it revises. A new one takes the next id.")
+    item: Place | None = omissible(None, "The checklist item that the instructor ticked with it.")
 
 
 class ActionRetracted(Event):
@@ -258,6 +270,7 @@ class ActionRetracted(Event):
     type: Literal["action_retracted"] = "action_retracted"
     concept: Name
     from_s: Seconds
+    line: Place | None = omissible(None, "Engine 1 named it by its concept and time alone.")
 
 
 class SceneChanged(Event):

@@ -40,6 +40,7 @@ MAX_LAPSED = 100
 MAX_DOUBTS = 20
 
 AdviceKey = tuple[str, AdviceKind]
+Versions = tuple[ActionRecorded | None, ...]  # as first recorded, then after each correction
 Key = TypeVar("Key")
 Item = TypeVar("Item")
 
@@ -64,6 +65,7 @@ class Procedure:
     ended: bool = False
     deaf: bool = False  # the microphone is paused or unplugged
     compressions: CompressionsChanged | None = None  # the latest start or stop of a bout
+    lines: tuple[Versions, ...] = ()  # of the timeline, by their ids
     history: tuple[ActionRecorded, ...] = ()  # the patient's facts, in time order
     orders: Mapping[str, Order] = field(default_factory=dict)
     lapsed: tuple[Order, ...] = ()  # the last few that were never confirmed, and ordered anew
@@ -118,7 +120,8 @@ def evolve(state: Procedure, event: AnyEvent) -> Procedure:
         state = replace(state, clock_s=event.time_s)
     match event:
         case ActionRecorded():
-            return _with_fact(_with_request(state, event), event)
+            state, line = _with_line(state, event)
+            return _with_fact(_with_request(state, line), line)
         case ActionRetracted():
             return _retracted(state, event)
         case AdvisoryAnswered(answer="dismissed") if (event.concept, event.kind) in state.standing:
@@ -167,6 +170,18 @@ def _bounded(state: Procedure, bounds: Bounds) -> Procedure:
     )
 
 
+def _with_line(state: Procedure, action: ActionRecorded) -> tuple[Procedure, ActionRecorded]:
+    """Give a new line its id, or revise the one that it names."""
+    if action.line is not None:
+        return replace(state, lines=_revised(state, action.line, action)), action
+    action = action.model_copy(update={"line": len(state.lines)})
+    return replace(state, lines=(*state.lines, (action,))), action
+
+
+def _revised(state: Procedure, line: int, version: ActionRecorded | None) -> tuple[Versions, ...]:
+    return *state.lines[:line], (*state.lines[line], version), *state.lines[line + 1 :]
+
+
 def _with_request(state: Procedure, action: ActionRecorded) -> Procedure:
     """Open, renew or close the order for this concept."""
     name, order = action.concept, state.orders.get(action.concept)
@@ -191,7 +206,7 @@ def _with_request(state: Procedure, action: ActionRecorded) -> Procedure:
     elif order and action.note == "not_yet":
         if action.time_s >= order.latest.time_s:
             orders = {**orders, name: Order(order.first, action)}
-    elif order and action.ordered_s is not None:
+    elif order and action.ordered_s == order.first.time_s:
         orders = _without(orders, name)
     elif order and action.status in ("done", "negated") and action.time_s >= order.latest.time_s:
         orders, lapsed = _without(orders, name), (*lapsed, order)
@@ -217,36 +232,34 @@ def _with_fact(state: Procedure, action: ActionRecorded) -> Procedure:
 
 
 def _retracted(state: Procedure, event: ActionRetracted) -> Procedure:
-    line = line_at(state, event.concept, event.from_s)
-    at = _fact_at(state.history, event.concept, event.from_s)
+    named = line_at(state, event.concept, event.from_s) if event.line is None else event
+    if named is None or (line := named.line) is None:
+        return state
     history, patient = state.history, state.patient
+    at = next((at for at in reversed(range(len(history))) if history[at].line == line), None)
     if at is not None:
         history, patient = history[:at] + history[at + 1 :], patient.without(history[at])
     return replace(
         state,
+        lines=_revised(state, line, None),
         history=history,
         patient=patient,
-        orders={name: order for name, order in state.orders.items() if order.first is not line},
-        lapsed=tuple(order for order in state.lapsed if order.first is not line),
-        earlier={name: dose for name, dose in state.earlier.items() if dose is not line},
-        doubts=tuple(doubt for doubt in state.doubts if doubt is not line),
-        allergies=tuple(allergy for allergy in state.allergies if allergy is not line),
+        orders={name: order for name, order in state.orders.items() if order.first.line != line},
+        lapsed=tuple(order for order in state.lapsed if order.first.line != line),
+        earlier={name: dose for name, dose in state.earlier.items() if dose.line != line},
+        doubts=tuple(doubt for doubt in state.doubts if doubt.line != line),
+        allergies=tuple(allergy for allergy in state.allergies if allergy.line != line),
         outdated=True,
     )
 
 
 def line_at(state: Procedure, concept: str, time_s: float) -> ActionRecorded | None:
     """Return the timeline's line at a time, if the advice can depend on it. A fact comes first."""
-    if (at := _fact_at(state.history, concept, time_s)) is not None:
-        return state.history[at]
+    first, end = (find(state.history, time_s, key=_time_of) for find in (bisect_left, bisect_right))
     orders = (order.first for order in (*state.orders.values(), *state.lapsed))
-    lines = (*orders, *state.earlier.values(), *state.allergies, *state.doubts)
+    facts = reversed(state.history[first:end])
+    lines = (*facts, *orders, *state.earlier.values(), *state.allergies, *state.doubts)
     return next((a for a in lines if a.concept == concept and a.time_s == time_s), None)
-
-
-def _fact_at(history: tuple[ActionRecorded, ...], concept: str, time_s: float) -> int | None:
-    first, end = (find(history, time_s, key=_time_of) for find in (bisect_left, bisect_right))
-    return next((at for at in reversed(range(first, end)) if history[at].concept == concept), None)
 
 
 def _refolded(state: Procedure) -> Patient:

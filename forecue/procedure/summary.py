@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
-from typing import Literal
+from itertools import count, zip_longest
+from typing import Literal, Self
 
 from pydantic import AwareDatetime
 
 from forecue.procedure.allergies import charted, ruled_out
 from forecue.procedure.bounds import Bounds
 from forecue.procedure.charts import Chart, Risk
+from forecue.procedure.corrections import without_corrections
 from forecue.procedure.cpr import Cpr, measure_cpr
 from forecue.procedure.events import (
     ActionRecorded,
@@ -32,10 +33,11 @@ from forecue.procedure.events import (
     Source,
     SpeechHeard,
 )
+from forecue.procedure.formulary import Formulary
 from forecue.procedure.scenario import Scenario
-from forecue.procedure.speakers import is_outsider
+from forecue.procedure.ticks import ticking
 from forecue.procedure.traces import Step, Trace
-from forecue.procedure.values import Dose, Guideline, Status, Value
+from forecue.procedure.values import Dose, Guideline, Status, Value, omissible
 
 
 class Action(Value):
@@ -52,6 +54,8 @@ class Action(Value):
     speaker: str | None = None
     confidence: float | None = None
     unsure: bool = False  # it may have been done, and is a question for the instructor
+    line: int | None = None  # its id, by which a correction names it
+    item: int | None = omissible(None, "The checklist item that the instructor ticked with it.")
 
 
 class Advisory(Value):
@@ -76,6 +80,7 @@ class Tick(Value):
     text: str
     time_s: float | None
     evidence: str | None
+    line: int | None = None
 
 
 class Allergy(Value):
@@ -83,6 +88,11 @@ class Allergy(Value):
 
     entry: str
     rules_out: tuple[str, ...]
+
+    @classmethod
+    def of(cls, formulary: Formulary, entry: str, blamed: Iterable[str]) -> Self:
+        labels = map(formulary.label, ruled_out(formulary, blamed))
+        return cls(entry=entry, rules_out=tuple(sorted(labels)))
 
     def __str__(self) -> str:
         matched = f"rules out {', '.join(self.rules_out)}" if self.rules_out else "matches no drug"
@@ -151,9 +161,8 @@ def summarise(session: str, events: Sequence[AnyEvent], *, as_heard: bool = Fals
     started = start_of(events)
     if started is None:
         raise ValueError(f"session {session} has not started")
+    events = list(without_corrections(_numbered(events)) if as_heard else _numbered(events))
     lines = [e for e in events if isinstance(e, ActionRecorded | ActionRetracted)]
-    if as_heard:
-        lines = [e for e in lines if isinstance(e, ActionRecorded) and e.note != "corrected"]
     bounds = Bounds.of(started.options, events)
     lines = [e for e in lines if isinstance(e, ActionRetracted) or bounds.holds(e)]
     actions = _actions(started.scenario, lines)
@@ -198,15 +207,16 @@ def summarise(session: str, events: Sequence[AnyEvent], *, as_heard: bool = Fals
     )
 
 
+def _numbered(events: Iterable[AnyEvent]) -> Iterator[AnyEvent]:
+    ids = count()
+    for event in events:
+        is_new = isinstance(event, ActionRecorded) and event.line is None
+        yield event.model_copy(update={"line": next(ids)}) if is_new else event
+
+
 def _allergies(scenario: Scenario, chart: Chart | None) -> tuple[Allergy, ...]:
-    formulary = scenario.drugs
-    entries = charted(formulary, chart) if chart and scenario.medicine else {}
-    return tuple(
-        Allergy(
-            entry=entry, rules_out=tuple(sorted(map(formulary.label, ruled_out(formulary, own))))
-        )
-        for entry, own in entries.items()
-    )
+    entries = charted(scenario.drugs, chart) if chart and scenario.medicine else {}
+    return tuple(Allergy.of(scenario.drugs, *each) for each in entries.items())
 
 
 def _actions(
@@ -219,12 +229,13 @@ def _actions(
         if isinstance(event, ActionRetracted):
             _retract(rows, open_orders, event)
             continue
-        evidence, time_s = event.evidence, event.time_s
-        closes = event.ordered_s is not None and event.note != "not_yet"
-        if closes and event.concept in open_orders:
-            order = rows.pop(open_orders.pop(event.concept))
+        evidence, time_s, line = event.evidence, event.time_s, event.line
+        order = rows.get(open_orders.get(event.concept, -1))
+        if order and order.time_s == event.ordered_s and event.note != "not_yet":
+            del rows[open_orders.pop(event.concept)]
             evidence = " … ".join(filter(None, (order.evidence, evidence)))
-            time_s = order.time_s if event.status == "ordered" else time_s
+            if event.status == "ordered":
+                time_s, line = order.time_s, order.line
         if event.status == "ordered":
             open_orders[event.concept] = row
         rows[row] = Action(
@@ -241,12 +252,15 @@ def _actions(
             speaker=event.speaker,
             confidence=event.confidence,
             unsure=event.note == "unsure" and event.status == "mentioned",
+            line=line,
+            item=event.item,
         )
-    return tuple(sorted(rows.values(), key=lambda action: action.time_s))
+    return tuple(sorted(rows.values(), key=lambda action: (action.time_s, action.line)))
 
 
 def _retract(rows: dict[int, Action], open_orders: dict[str, int], event: ActionRetracted) -> None:
     there = [n for n, a in rows.items() if (a.concept, a.time_s) == (event.concept, event.from_s)]
+    there = [row for row in there if event.line in (None, rows[row].line)]
     facts = [row for row in there if rows[row].status in ("done", "negated")]
     for row in (facts or there)[-1:]:
         del rows[row]
@@ -260,7 +274,7 @@ def _advisories(
     issued: list[Advisory] = []
     standing: dict[tuple[str, AdviceKind], int] = {}
     met_by: dict[tuple[str, float], list[int]] = defaultdict(list)  # by action and its time
-    moved: list[int] = []  # those whose action a correction has just taken off
+    unmet: dict[int | None, list[int]] = {}  # by the line that a correction took off
     done_s = 0.0
 
     def update(row: int, **fields: object) -> None:
@@ -273,15 +287,15 @@ def _advisories(
 
     for event in events:
         if isinstance(event, ActionRetracted):
-            moved = met_by.pop((event.concept, event.from_s), [])
-            for row in moved:
+            unmet[event.line] = met_by.pop((event.concept, event.from_s), [])
+            for row in unmet[event.line]:
                 update(row, lead_s=None)
         elif isinstance(event, ActionRecorded):
             done_s = event.time_s  # an advisory is met straight after its action is recorded
-            for row in moved:
-                if event.note == "corrected" and event.concept == issued[row].concept:
+            unnamed = unmet.pop(None, [])  # engine 1 put a moved line back at once, with no id
+            for row in unmet.pop(event.line, unnamed if event.note == "corrected" else []):
+                if event.concept == issued[row].concept and event.status == "done":
                     meet(row)
-            moved = []
         elif isinstance(event, AdvisoryAnswered) and (event.concept, event.kind) in standing:
             update(standing[event.concept, event.kind], answer=event.answer)
         elif isinstance(event, AdvisoryIssued):
@@ -316,15 +330,15 @@ def _risk_advisories(scores: Sequence[RiskScored]) -> Iterator[Advisory]:
 
 
 def _checklist(scenario: Scenario, actions: Iterable[Action]) -> tuple[Tick, ...]:
-    done: dict[str, list[Action]] = defaultdict(list)
-    for action in actions:
-        # An outsider's word counts only where it answers the team's own request.
-        unasked = is_outsider(action.speaker) and action.ordered_s is None
-        if action.status == "done" and not unasked:
-            done[action.concept].append(action)
-    ticks = []
-    for item in scenario.checklist:
-        acts = [act for act in done[item.concept] if item.accepts(act.dose)][item.nth - 1 :]
-        time_s, evidence = (acts[0].time_s, acts[0].evidence) if acts else (None, None)
-        ticks.append(Tick(concept=item.concept, text=item.text, time_s=time_s, evidence=evidence))
-    return tuple(ticks)
+    return tuple(
+        Tick(
+            concept=item.concept,
+            text=item.text,
+            time_s=action.time_s if action else None,
+            evidence=action.evidence if action else None,
+            line=action.line if action else None,
+        )
+        for item, action in zip(
+            scenario.checklist, ticking(scenario.checklist, actions), strict=True
+        )
+    )

@@ -29,6 +29,8 @@ results = sa.Table(
     sa.Column("first_shock_s", sa.Float),
     sa.Column("pair", sa.Text),
     sa.Column("detail", sa.Text, nullable=False),
+    sa.Column("key_times", sa.Text, nullable=False, server_default="[]"),
+    sa.Column("critical", sa.Integer, nullable=False, server_default="0"),
 )
 
 # The items' texts, by the digest of their scenario.
@@ -53,6 +55,8 @@ class Result(NamedTuple):
     first_shock_s: float | None = None
     pair: str | None = None  # JSON: the two grades that agreement is computed from
     detail: str = ""  # JSON: what only exports need
+    key_times: str = "[]"  # JSON: the title, seconds and verdict of each
+    critical: int = 0  # errors that were heard, or that the instructor confirmed
 
 
 class Member(NamedTuple):
@@ -70,6 +74,8 @@ class Member(NamedTuple):
     overall: int | None
     first_shock_s: float | None
     pair: str | None
+    key_times: str
+    critical: int
 
 
 def outdated(database: Database, search: Search, analysis: str) -> list[str]:

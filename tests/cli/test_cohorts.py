@@ -37,7 +37,7 @@ def test_the_ratings_export_gives_evaluate_icc_the_cohorts_own_figure(tmp_path):
     assert "Agreement, ICC(2,1): 0.8" in forecue("cohorts", "show").out
 
 
-@pytest.mark.parametrize("table", ["sessions", "items", "checklists", "grades"])
+@pytest.mark.parametrize("table", ["sessions", "times", "items", "checklists", "grades"])
 def test_no_cell_of_a_csv_table_is_a_formula(table):
     rows = list(csv.reader(forecue("cohorts", "export", "-", "--table", table).out.splitlines()))
     assert len(rows) > 5
@@ -62,6 +62,13 @@ def test_a_pseudonymised_export_names_nobody_and_still_joins(tmp_path):
     for private in ("room", "Learner B", "HYPERLINK", "Rater 2", "ward", "2027-01-05"):
         assert private not in str(sheets)
     assert {row[0] for row in sheets["Grades"]} == {row[0] for row in sheets["Sessions"]}
+
+
+def test_the_command_and_its_export_give_each_key_time():
+    times = forecue("cohorts", "show", "--json").json["key_times"]
+    assert {each["title"]: each["median_s"] for each in times}["Time to first shock"] == 10
+    assert "Critical errors: 0" in forecue("cohorts", "show").out
+    assert "Time to first shock,10" in forecue("cohorts", "export", "-", "--table", "times").out
 
 
 def test_grades_shows_the_proposal_apart_from_what_was_signed():

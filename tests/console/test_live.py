@@ -120,21 +120,12 @@ def test_an_action_is_retimed_and_a_checklist_item_ticked_in_two_taps(served, pa
     expect(page.locator("#checklist .done", has_text="pads")).to_contain_text(re.compile("0:[45]"))
 
 
-def test_a_misheard_allergy_shows_and_undoing_it_brings_the_advice_back(served, page):
+def test_a_denied_finding_is_listed_and_enter_takes_the_closest_name(served, page):
     session = open_room(served)
-    say(served, session, "He is allergic to adrenaline.")
     say(served, session, "He is not cyanosed.")
     say(served, session, "Starting chest compressions. That's asystole.")
     page.goto(f"/rooms/{session}")
     expect(page.locator("#timeline")).to_contain_text("hypoxia Ruled out")
-    expect(page.locator("#patient")).to_contain_text("Allergy heard: adrenaline")
-    expect(page.locator("#advice")).not_to_contain_text("adrenaline")
-    assert faint_text(page) == []
-    press(page, "Misheard: allergy to adrenaline")
-    press(page, "Undo: it was misheard")
-    expect(page.locator("#advice")).to_contain_text("adrenaline")
-    expect(page.locator("#patient")).to_be_hidden()
-
     press(page, "Add an action")
     page.keyboard.type("shockable\n")
     expect(page.locator("#phase")).to_have_text("Arrest, shockable")

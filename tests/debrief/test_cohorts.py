@@ -75,6 +75,18 @@ def test_erasure_removes_a_result_and_one_in_the_making_does_not_bring_it_back(l
     assert rows(log) == []
 
 
+def test_each_pack_has_its_own_key_times_and_critical_errors_are_counted(log):
+    store(log, "quick", played(VF))
+    store(log, "slow", played("0 no_pulse, 5 compressions, 10 vf, 200 shock"))
+    store(log, "never", played("0 no_pulse, 5 compressions, 10 vf", end=300))
+    store(log, "wrong", played("0 compressions, 5 asystole, 15 shock"))
+    cohort = current(log)
+    [shock] = [each for each in cohort.key_times() if each.title == "Time to first shock"]
+    assert (shock.sessions, shock.heard, shock.late, shock.median_s) == (4, 3, 1, 15)
+    assert [each.session for each in cohort.members if each.critical] == ["wrong"]
+    assert cohort.figures.critical_errors == 1
+
+
 @sqlite_only
 def test_a_damaged_log_is_counted_and_spares_the_others(log):
     store(log, "good", played(VF))

@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 from threading import Lock
 
 from forecue.errors import ForecueError
+from forecue.packs.medicine import begin_with_medicine
 from forecue.procedure.events import AnyEvent, ClockTicked, Computed, SessionStarted
-from forecue.procedure.state import Procedure, begin, evolve
+from forecue.procedure.state import Procedure, evolve
 from forecue.procedure.summary import Summary, summarise
 from forecue.store.log import EventLog
 from forecue.store.tombstones import erased_patients
@@ -67,7 +68,7 @@ class Follower:
         for record in self._log.read(self._session, after=self._sequence).records:
             self._sequence, event = record.sequence, record.event
             if isinstance(event, SessionStarted):
-                self._state = begin(event)
+                self._state = begin_with_medicine(event)
             elif self._state:
                 self._state = evolve(self._state, event)
             if not isinstance(event, ClockTicked | Computed):

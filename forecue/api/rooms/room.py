@@ -17,9 +17,9 @@ StopRequest = Literal["end", "leave"]
 
 
 class Room:
-    def __init__(self, live: LiveSession, parts: ExitStack) -> None:
+    def __init__(self, live: LiveSession, parts: ExitStack, microphone_name: str | None) -> None:
         """``parts`` holds the feed and the microphone, which are closed when the room stops."""
-        self.live = live
+        self.live, self.microphone_name = live, microphone_name
         self.microphone = live.listener if isinstance(live.listener, Listener) else None
         self.failure: str | None = None
         self._parts = parts

@@ -19,7 +19,7 @@ from forecue.engine.feeds import Feed
 from forecue.engine.listening import LiveSession, resumed_at
 from forecue.engine.opening import open_engine, open_feed, resume_feed
 from forecue.errors import ForecueError
-from forecue.private_files import private_folder
+from forecue.private_files import private_folder, writing
 from forecue.procedure.events import Input, SessionEnded, StartRequested
 from forecue.procedure.scenario import Scenario
 from forecue.store.listings import Search, folded
@@ -58,14 +58,30 @@ class Rooms:
         room = self._rooms.get(session)
         return room if room and (room.running or room.failure) else None
 
-    def open_in(self, room: str) -> str | None:
-        """Return the newest session that is open in a room, wherever it runs."""
+    def open_in(self, room: str) -> list[str]:
+        """List the sessions that are open in a room, newest first, wherever they run."""
         found = self._log.search(Search(ended=False, text=room), _LATEST_SESSIONS).listings
-        return next((e.session for e in found if folded(e.room or "") == folded(room)), None)
+        return [each.session for each in found if folded(each.room or "") == folded(room)]
 
     def began_here(self, session: str) -> bool:
         """Whether a console on this computer ran it, even before a restart."""
         return self._marker_file(session).exists()
+
+    def last_microphone(self, session: str) -> str | None:
+        """Return the one that was listening here when it stopped. A paused one was not."""
+        with suppress(FileNotFoundError):
+            return self._marker_file(session).read_text(encoding="utf-8") or None
+        return None
+
+    def pause(self, session: str, *, paused: bool) -> None:
+        room = self.room(session)
+        if not (room and room.microphone):
+            raise ForecueError("This console does not have that room's microphone.")
+        if paused:
+            room.microphone.pause()
+        else:
+            room.microphone.resume()
+        self._mark(session, None if paused else room.microphone_name)
 
     def start(self, start: StartRequested, source: Source, reporter: Reporter) -> str:
         reporter.begin("Preparing the scenario")
@@ -73,7 +89,7 @@ class Rooms:
         with ExitStack() as parts:
             feed = parts.enter_context(open_feed(self._settings, start, runtime.choices))
             live = self._begin(parts, feed, start, source, start.attendance.consent, reporter)
-            room = self._run(live, parts)
+            room = self._run(live, parts, source)
         try:
             self.await_start(feed.session, feed.scenario, reporter)
         except ForecueError:
@@ -89,7 +105,8 @@ class Rooms:
             resumed = resume_feed(self._settings, session, snapshot.state.scenario, self._choices)
             feed = parts.enter_context(resumed)
             consent = snapshot.summary.attendance.consent
-            self._run(self._begin(parts, feed, None, microphone, consent, reporter), parts)
+            live = self._begin(parts, feed, None, microphone, consent, reporter)
+            self._run(live, parts, microphone)
 
     def await_start(self, session: str, scenario: Scenario, reporter: Reporter) -> None:
         """Wait until the database has the session. Through Kafka, a worker stores it."""
@@ -181,15 +198,19 @@ class Rooms:
         sound = self._settings.audio_path(feed.session) if consent else None
         return parts.enter_context(open_room(feed, start, microphone, lambda: recognizer, sound))[0]
 
-    def _run(self, live: LiveSession, parts: ExitStack) -> Room:
-        session = live.feed.session
-        private_folder(self._marker_file(session).parent)
-        self._marker_file(session).touch(0o600)
+    def _run(self, live: LiveSession, parts: ExitStack, source: Source) -> Room:
+        session, microphone = live.feed.session, source if isinstance(source, str) else None
+        self._mark(session, microphone)
         parts.callback(lambda: self._remove_marker(session) if live.ended else None)
         with self._lock:
             self._rooms = {id_: room for id_, room in self._rooms.items() if self.room(id_)}
-            room = self._rooms[session] = Room(live, parts.pop_all())
+            room = self._rooms[session] = Room(live, parts.pop_all(), microphone)
         return room
+
+    def _mark(self, session: str, microphone: str | None) -> None:
+        private_folder(self._marker_file(session).parent)
+        with writing(self._marker_file(session)) as file:
+            file.write(microphone or "")
 
     def _remove_marker(self, session: str) -> None:
         self._marker_file(session).unlink(missing_ok=True)

@@ -1,34 +1,33 @@
-// The debrief's two dialogs: the export, and a correction of the timeline.
+// The debrief's dialogs: the export, the scenario's bounds, and a correction of the timeline.
 
 import { byId, clock } from "./page.js";
+import { pick } from "./picker.js";
 
-const correction = byId("correction");
-const { concept, at, from_s: from } = correction.querySelector("form").elements;
+const form = byId("correction").querySelector("form");
 
-// An order is confirmed by adding its action; anything else on the timeline is moved.
-function correct({ correct: name, from: fromS, status, label }) {
-  const listed = fromS !== undefined;
-  const moves = listed && status !== "ordered";
-  const known = [...concept.options].some((option) => option.value === name);
-  if (!known) concept.add(new Option(label, name)); // an action log may name what the pack does not
-  concept.value = name;
-  concept.closest("label").hidden = listed;
-  from.disabled = !listed;
-  from.value = fromS ?? "";
+/** `from` is the time of a line that is on the timeline. An order is confirmed, and the rest moved. */
+function correct({ correct: concept, label, from, line, item, status, dose }) {
+  const listed = from !== undefined;
+  const action = !listed ? "add" : status === "ordered" ? "confirm" : "move";
   const playedS = document.querySelector("audio")?.currentTime;
-  // A confirmation must not come before its order, so that time is rounded up.
-  const timeS = listed ? (moves ? Number(fromS) : Math.ceil(fromS)) : playedS;
-  at.value = listed || timeS ? clock(timeS) : "";
-  byId("correction-title").textContent = listed ? label : "Add an action";
-  byId("apply").value = moves ? "move" : "add";
-  byId("apply").textContent = moves ? "Move" : listed ? "It was done" : "Add";
+  const at = listed ? clock(from) : playedS ? clock(playedS) : "";
+  const { amount, unit, route } = JSON.parse(dose ?? "null") ?? {};
+  for (const [name, value] of Object.entries({ concept, from_s: from, line, item, at, amount, unit, route })) {
+    form.querySelector(`[name=${name}]`).value = value ?? "";
+  }
+  const dosed = Boolean(amount || route || document.querySelector(`[data-concept="${CSS.escape(concept)}"][data-dosed]`));
+  byId("dose").hidden = byId("dose").disabled = !dosed || (listed && !["done", "ordered"].includes(status));
+  byId("correction-title").textContent = label;
+  byId("apply").value = action;
+  byId("apply").textContent = { add: "Add", confirm: "It was done", move: "Save" }[action];
   byId("remove").hidden = !listed;
-  correction.showModal();
-  if (name) at.focus();
+  byId("correction").showModal();
+  form.elements.at.focus();
 }
 
 document.addEventListener("click", ({ target }) => {
   const { dataset } = target.closest("[data-opens], [data-correct]") ?? {};
   if (dataset?.opens) byId(dataset.opens).showModal();
-  else if (dataset) correct(dataset);
+  else if (dataset?.correct) correct(dataset);
+  else if (dataset) pick((concept, label) => correct({ correct: concept, label }));
 });

@@ -4,9 +4,11 @@ import "./jobs.js";
 import { Corrections } from "./corrections.js";
 import { TONES, fill, follow, loudness, meter, say, tick } from "./live.js";
 import { byId, clock, el, explain, get, post } from "./page.js";
+import { Patient } from "./patient.js";
 import { Taps } from "./taps.js";
 
 const REFUSAL_MS = 10_000;
+const DOUBLE_TAP_MS = 700;
 const SOURCES = { here: "No microphone", elsewhere: "Heard elsewhere", interrupted: "Stopped", ended: "Ended" };
 
 const path = byId("room").dataset.path;
@@ -16,13 +18,14 @@ let beatAt = performance.now();
 let advice = [];
 
 // While the connection is down the clock runs on here, so that a tap still has its right time.
-const now = () => vitals.clock_s + (vitals.status === "interrupted" ? 0 : (performance.now() - beatAt) / 1000);
+const now = () => vitals.clock_s + (performance.now() - beatAt) / 1000;
 
-const taps = new Taps(`${path}/taps`, (waiting, refusal) => {
+const taps = new Taps(`${path}/taps`, now, (waiting, refusal) => {
   warn({ waiting: waiting ? `Your last ${waiting > 1 ? `${waiting} taps are` : "tap is"} kept, and will be sent.` : "" });
   if (refusal) refuse(refusal);
 });
 const corrections = new Corrections(taps, now);
+const patient = new Patient(taps, corrections);
 
 function warn(changes) {
   Object.assign(troubles, changes);
@@ -35,11 +38,25 @@ function refuse(refusal) {
   setTimeout(() => warn({ refusal: "" }), REFUSAL_MS);
 }
 
+let settling;
+/** The next advisory slides under the finger that dismissed one, so for a moment none takes a tap. */
+function holdAdvice() {
+  byId("advice").ariaDisabled = "true";
+  clearTimeout(settling);
+  settling = setTimeout(() => (byId("advice").ariaDisabled = null), DOUBLE_TAP_MS);
+}
+
+function answerAdvice(concept, kind, answer) {
+  if (byId("advice").ariaDisabled) return;
+  holdAdvice();
+  taps.add({ type: "advisory_answered", concept, kind, answer });
+}
+
 function advisory({ concept, kind, text, why, source, answer }) {
   const button = (label, given, style) => el("button", {
     class: `small ${style}`,
     "aria-label": `${label}: ${text}`,
-    onclick: () => taps.add({ type: "advisory_answered", concept, kind, answer: given }),
+    onclick: () => answerAdvice(concept, kind, given),
   }, label);
   return el("li", { class: TONES[kind] },
     el("strong", {}, text),
@@ -65,31 +82,14 @@ const action = (done) =>
     done.remark && el("span", { class: "badge warn" }, done.remark),
     done.corrected && el("span", { class: "badge" }, "By hand"));
 
-function item({ concept, text, time_s, evidence }) {
+function item({ concept, text, time_s, evidence, line: id, place }) {
   const done = time_s !== null;
-  const onclick = () => (done ? corrections.change({ concept, label: text, time_s, evidence }) : corrections.add(concept, text));
+  const onclick = () => (done ? corrections.change({ concept, label: text, time_s, evidence, line: id }) : corrections.tick(place, concept, text));
   return line({ class: done ? "line done" : "line", onclick },
     el("span", { class: "box" }),
     el("span", { class: "what" }, text),
     done ? el("time", {}, clock(time_s)) : el("span", { class: "unseen" }, "not heard"));
 }
-
-const heardAllergy = (heard) =>
-  el("div", { class: "notice bad small row spread" }, `Allergy heard: ${heard.label}`,
-    el("button", { class: "small", "aria-label": `Misheard: allergy to ${heard.label}`, onclick: () => corrections.change(heard) }, "Misheard?"));
-
-const patientCard = ({ patient, allergies, heard_allergies, risk, scoring }) =>
-  el("div", { class: "stack" },
-    el("div", { class: "row spread" }, el("h2", {}, "Patient"), el("span", { class: "muted small" }, patient)),
-    allergies.length > 0 && el("p", { class: "notice bad small" }, `Allergies: ${allergies.join(", ")}`),
-    heard_allergies.map(heardAllergy),
-    scoring && el("p", { class: "muted small" }, "Scoring the risk…"),
-    risk?.synthetic && el("span", { class: "badge info" }, "Synthetic model: for demonstration only"),
-    risk && el("div", {},
-      el("p", {}, risk.text),
-      risk.cannot_score && el("p", { class: "muted small" }, risk.cannot_score)),
-    risk?.reasons.length > 0 && el("ul", { class: "list reasons", "aria-label": "What raised it" },
-      risk.reasons.map(([name, share]) => el("li", {}, el("span", { class: "muted" }, name), meter(share)))));
 
 function showBoard({ rhythm, timers, timeline, checklist, transcript, advice: standing, ...about }) {
   advice = standing;
@@ -101,21 +101,18 @@ function showBoard({ rhythm, timers, timeline, checklist, transcript, advice: st
     el("div", {}, el("dt", {}, label), el("dd", { "data-since": since_s }), el("dd", {}, note)));
   tick(vitals.clock_s);
   fill(byId("timeline"), timeline.reverse(), action);
-  fill(byId("checklist"), checklist, item);
+  fill(byId("checklist"), checklist.map((tick, place) => ({ ...tick, place })), item);
   say(byId("ticked"), `${checklist.filter(({ time_s }) => time_s !== null).length} of ${checklist.length}`);
   fill(byId("transcript"), transcript.reverse(), ({ time_s, speaker, text }) =>
     el("li", {}, el("time", {}, clock(time_s)), el("p", {}, speaker && el("b", {}, `${speaker} `), text)));
-  byId("patient").hidden = !about.patient && !about.heard_allergies.length;
-  fill(byId("patient"), byId("patient").hidden ? [] : [about], patientCard);
+  patient.show(about);
 }
 
 async function offerMicrophones() {
   const select = byId("resume").elements.microphone;
   const names = await get("/start/microphones").catch(() => []);
-  select.replaceChildren(...names.map((name) => new Option(name)), new Option("None", ""));
-  const last = JSON.parse(localStorage.setup ?? "{}");
-  if (last.source === "none") select.value = "";
-  else if (names.includes(last.microphone)) select.value = last.microphone;
+  select.replaceChildren(new Option("None", ""), ...names.map((name) => new Option(name)));
+  if (names.includes(vitals.last_microphone)) select.value = vitals.last_microphone;
 }
 
 let leaving = false;

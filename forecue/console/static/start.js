@@ -2,7 +2,7 @@ import "./jobs.js";
 import { loudness, meter } from "./live.js";
 import { byId, el, explain, get, post } from "./page.js";
 
-const REMEMBERED = ["scenario", "guideline", "mode", "room", "source", "microphone"]; // never consent
+const REMEMBERED = ["scenario", "guideline", "mode", "room", "source", "microphone"]; // never consent, nor the patient
 const CHECK_MS = 4000;
 const [SILENT_DB, QUIET_DB, LOUD_DB] = [-90, -45, -6];
 
@@ -22,6 +22,16 @@ function showSource() {
   form.setAttribute("action", uploads ? "/uploads/recording" : "/start");
   form.dataset.job = uploads ? "Making the debrief" : "Starting the session";
   form.querySelector(".primary").textContent = uploads ? "Upload and debrief" : "Start the session";
+}
+
+/** Offer the chosen pack's own guidelines. Another pack's does not stay chosen. */
+function showVariants() {
+  const wanted = fields.guideline.value;
+  for (const part of form.querySelectorAll("[data-variant-of]")) {
+    part.hidden = part.disabled = part.dataset.variantOf !== fields.scenario.value;
+  }
+  const offered = [...form.querySelectorAll("[name=guideline]:enabled")];
+  (offered.find(({ value }) => value === wanted) ?? offered[0]).checked = true;
 }
 
 async function listMicrophones() {
@@ -58,10 +68,12 @@ const refused = (error) => verdict(explain(error), "bad");
 for (const name of REMEMBERED) if (last[name]) fields[name].value = last[name];
 fields.microphone.required = true;
 form.addEventListener("change", showSource);
+form.addEventListener("change", showVariants);
 form.addEventListener("submit", () => {
   localStorage.setup = JSON.stringify(Object.fromEntries(REMEMBERED.map((name) => [name, fields[name].value])));
 });
 byId("check").addEventListener("click", () => checkLevel().catch(refused));
 for (const name of ["focus", "input"]) fields.patient.addEventListener(name, () => suggestPatients().catch(() => {}));
 showSource();
+showVariants();
 listMicrophones().catch(refused);

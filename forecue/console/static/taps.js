@@ -9,14 +9,14 @@ const PATIENCE_MS = 10_000;
 export class Taps {
   #sending = null;
 
-  /** `report(waiting, refusal)` is told how many taps are held up, and why one was refused. */
-  constructor(url, report) {
-    Object.assign(this, { url, report, waiting: JSON.parse(sessionStorage[url] ?? "[]") });
+  /** `now` returns the session's clock. `report(waiting, refusal)` is told how many taps are held up, and why one was refused. */
+  constructor(url, now, report) {
+    Object.assign(this, { url, now, report, waiting: JSON.parse(sessionStorage[url] ?? "[]") });
     this.sent();
   }
 
   add(instruction) {
-    this.waiting.push({ id: newKey(), instruction: { time_s: 0, ...instruction } });
+    this.waiting.push({ id: newKey(), instruction: { time_s: Math.round(this.now() * 1000) / 1000, ...instruction } });
     this.#keep();
     this.sent();
   }
