@@ -130,7 +130,7 @@ def verify(
     advice = (
         "every decision follows from the inputs"
         if verified.rederived
-        else "this version of the engine did not decide it, so its advice was not derived again"
+        else "its advice was not derived again (another engine version, or an erased patient)"
     )
     name = plain(verified.session)
     console().print(f"Session {name}: all {verified.events} events are intact; {advice}.")

@@ -28,6 +28,7 @@ from forecue.procedure.patient import Patient
 from forecue.procedure.safety import Step
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.state import Procedure, evolve
+from forecue.procedure.summary import patient_is_erased
 
 _HINDSIGHT_S = 300  # what is heard this soon after a step can explain it
 
@@ -159,6 +160,8 @@ def case_of(started: SessionStarted, events: Sequence[AnyEvent], *, as_heard: bo
     known = {
         name: getattr(last, name) for name in ("charted_allergies", "charted_child", "described")
     }
+    if patient_is_erased(events):  # release 0.1.0 left the drugs that were ruled out in the log
+        known["charted_allergies"] = frozenset()
     states = [replace(first, allergies=last.allergies, **known)]
     for fact in facts:
         patient = states[-1].patient.after(fact)

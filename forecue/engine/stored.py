@@ -13,7 +13,7 @@ from forecue.procedure.events import (
     Input,
     SessionStarted,
 )
-from forecue.procedure.summary import start_of
+from forecue.procedure.summary import patient_is_erased, start_of
 from forecue.store.log import EventLog
 from forecue.store.rows import DamagedError
 
@@ -22,7 +22,7 @@ from forecue.store.rows import DamagedError
 class Verified:
     session: str
     events: int
-    rederived: bool  # false if another engine version decided it: only the chain was checked
+    rederived: bool  # not if another engine version decided it, or if its patient was erased
 
 
 def stored(log: EventLog, session: str) -> tuple[SessionStarted, list[AnyEvent]]:
@@ -42,7 +42,7 @@ def verify(log: EventLog, session: str) -> Verified:
     """Check the hash chain, and derive every decision again. Raises ``DamagedError``."""
     events = log.read(session, check=True).events
     started = start_of(events)
-    if started is None or started.engine != ENGINE_VERSION:
+    if started is None or started.engine != ENGINE_VERSION or patient_is_erased(events):
         return Verified(session, len(events), rederived=False)
     first = events.index(started) + 1
     pairs = zip_longest(events[first:], rederived(started, events[first:]))

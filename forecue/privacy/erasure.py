@@ -1,5 +1,6 @@
 """Erasing sessions and patients from the store and the data folder, on request or by age."""
 
+import getpass
 import logging
 import shutil
 import threading
@@ -13,11 +14,12 @@ from urllib.parse import unquote
 
 from forecue.errors import FileError, ForecueError
 from forecue.settings import MAX_RETENTION_DAYS, Settings
-from forecue.store import erasure, installation, tombstones
+from forecue.store import erasure, erasure_record, installation, tombstones
 from forecue.store.listings import Search
 from forecue.store.log import EventLog
 
 RERUN_OF = "rerun of "
+RETENTION = "The retention period"  # in place of a name, in the record of erasures
 SHORTEST_UNASKED = 6  # characters of an id: fewer are too likely a slip that matches a session
 DAY_S = 24 * 3600
 LOOK_EVERY_S = 3600  # at the calendar, since a timer stands still while a laptop sleeps
@@ -58,10 +60,15 @@ def find_sessions(log: EventLog, prefixes: Iterable[str], *, asked: bool = False
 
 
 def erase_sessions(
-    log: EventLog, settings: Settings, sessions: Collection[str], *, overwrite: bool = True
+    log: EventLog,
+    settings: Settings,
+    sessions: Collection[str],
+    *,
+    by: str | None = None,
+    overwrite: bool = True,
 ) -> Erased:
     """Erase sessions by their whole ids. Calling it again finishes an interrupted erasure."""
-    erased = erasure.erase_sessions(log.database, sessions) if sessions else []
+    erased = erasure.erase_sessions(log.database, sessions, _named(by)) if sessions else []
     try:
         _remove_sound(log, settings)
     finally:
@@ -77,12 +84,14 @@ def erase_sessions(
     return Erased(erased, list(notes))
 
 
-def erase_patient(log: EventLog, settings: Settings, patient: str) -> Erased:
-    """Erase a patient's record, and their chart and risk from every session."""
+def erase_patient(
+    log: EventLog, settings: Settings, patient: str, *, by: str | None = None
+) -> Erased:
+    """Erase a patient's record, and what every session worked out from it."""
     require_patient(log, patient)
-    sessions = erasure.erase_patient(log.database, patient)
+    sessions = erasure.erase_patient(log.database, patient, _named(by))
     erasure.overwrite(log.database)
-    notes = *_kept_in_sessions(sessions), _RISK_MODELS, *_kept_on_servers(log, settings)
+    notes = *_kept_in_sessions(log, sessions), _RISK_MODELS, *_kept_on_servers(log, settings)
     return Erased(sessions, list(notes))
 
 
@@ -91,11 +100,12 @@ def require_patient(log: EventLog, patient: str) -> None:
         raise ForecueError(f"There is no patient {patient!r}. Give the whole id, as imported.")
 
 
-def readmit_patient(log: EventLog, patient: str) -> None:
+def readmit_patient(log: EventLog, patient: str, *, by: str | None = None) -> None:
     """Let an erased patient's record be imported again. Nothing erased comes back by itself."""
     with log.database.writing() as connection:
         if not tombstones.lift_patient(connection, patient):
             raise ForecueError(f"No patient {patient!r} was erased. Give the whole id.")
+        erasure_record.add(connection, _named(by), "patient readmitted")
 
 
 def retention_days(log: EventLog, settings: Settings) -> int | None:
@@ -120,9 +130,9 @@ def expired(log: EventLog, days: int | None) -> list[str]:
     return erasure.begun_before(log.database, datetime.now(UTC) - timedelta(days=days))
 
 
-def prune(log: EventLog, settings: Settings) -> Erased:
+def prune(log: EventLog, settings: Settings, *, by: str | None = None) -> Erased:
     """Erase the sessions past the retention period, and finish any interrupted erasure."""
-    return erase_sessions(log, settings, expired(log, retention_days(log, settings)))
+    return erase_sessions(log, settings, expired(log, retention_days(log, settings)), by=by)
 
 
 @contextmanager
@@ -151,7 +161,7 @@ def _prune_unattended(settings: Settings, due_s: float) -> float:
         with EventLog(settings.database_url) as log:
             wait = time.time() < due_s + DAY_S and _a_room_is_live(log)
             old = expired(log, retention_days(log, settings))
-            erased = erase_sessions(log, settings, old, overwrite=not wait)
+            erased = erase_sessions(log, settings, old, by=RETENTION, overwrite=not wait)
     except (ForecueError, OSError) as error:
         logger.warning("The retention period was not applied, and will be tried again. %s", error)
         return due_s
@@ -160,6 +170,14 @@ def _prune_unattended(settings: Settings, due_s: float) -> float:
     for note in erased.notes:
         logger.warning("%s", note)
     return due_s if wait else time.time() + DAY_S
+
+
+def _named(by: str | None) -> str:
+    """Without a login, it is whoever runs forecue."""
+    try:
+        return by or f"{getpass.getuser()} (no login)"
+    except (KeyError, OSError):  # a container's user may have no name
+        return "Someone with no login"
 
 
 def _a_room_is_live(log: EventLog) -> bool:
@@ -228,11 +246,16 @@ def _kept_in_models(settings: Settings, sessions: Collection[str]) -> Iterator[s
             )
 
 
-def _kept_in_sessions(sessions: Collection[str]) -> Iterator[str]:
+def _kept_in_sessions(log: EventLog, sessions: Collection[str]) -> Iterator[str]:
     if sessions:
         yield (
-            "These sessions no longer hold the chart or the risk, but keep what was said in the "
-            f"room and which drugs were ruled out: {', '.join(sessions)}."
+            "These sessions have lost the chart, the risk and the advice that followed from them. "
+            f"They keep what was said and done, and the age group: {', '.join(sessions)}."
+        )
+    if older := erasure.naming_allergies(log.database, sessions):
+        yield (
+            "The logs of these sessions, from release 0.1.0, still name the drugs that were ruled "
+            f"out. No page shows that. To be rid of it, erase them too: {', '.join(older)}."
         )
 
 

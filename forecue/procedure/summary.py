@@ -34,6 +34,7 @@ from forecue.procedure.events import (
     SpeechHeard,
 )
 from forecue.procedure.formulary import Formulary
+from forecue.procedure.safety import ALLERGY
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.ticks import ticking
 from forecue.procedure.traces import Step, Trace
@@ -156,6 +157,10 @@ def start_of(events: Iterable[AnyEvent]) -> SessionStarted | None:
     return next((event for event in events if isinstance(event, SessionStarted)), None)
 
 
+def patient_is_erased(events: Iterable[AnyEvent]) -> bool:
+    return any(isinstance(event, ChartRead) and not event.chart for event in events)
+
+
 def summarise(session: str, events: Sequence[AnyEvent], *, as_heard: bool = False) -> Summary:
     """Read a started session's log. ``as_heard`` leaves the corrections off its timeline."""
     started = start_of(events)
@@ -179,6 +184,8 @@ def summarise(session: str, events: Sequence[AnyEvent], *, as_heard: bool = Fals
     ]
     speech = [event for event in events if isinstance(event, SpeechHeard)]
     done = [Step(action.concept, action.time_s) for action in actions if action.status == "done"]
+    hidden = ALLERGY if patient_is_erased(events) else None  # release 0.1.0 left it in the log
+    withheld = (e for e in events if isinstance(e, AdvisoryWithheld) and e.rule != hidden)
     return Summary(
         session=session,
         title=started.title,
@@ -191,9 +198,7 @@ def summarise(session: str, events: Sequence[AnyEvent], *, as_heard: bool = Fals
         ended=any(isinstance(event, SessionEnded) for event in events),
         actions=actions,
         advisories=tuple(sorted(advisories, key=lambda advisory: advisory.time_s)),
-        withheld=tuple(
-            e for e in events if isinstance(e, AdvisoryWithheld) and bounds.spans(e.time_s)
-        ),
+        withheld=tuple(e for e in withheld if bounds.spans(e.time_s)),
         checklist=_checklist(started.scenario, actions),
         transcript=tuple(sorted(speech, key=lambda event: event.time_s)),
         microphone=tuple(event for event in events if isinstance(event, MicrophoneChanged)),
@@ -306,7 +311,7 @@ def _advisories(
             label = drug and scenario.drugs.label(drug)
             if entries := [each.entry for each in allergies if label in each.rules_out]:
                 update(len(issued) - 1, text=f"{event.text}: {'; '.join(entries)}")
-        elif isinstance(event, AdvisoryClosed):
+        elif isinstance(event, AdvisoryClosed) and (event.concept, event.kind) in standing:
             row = standing.pop((event.concept, event.kind))
             update(row, until_s=event.time_s)
             if event.outcome == "met":

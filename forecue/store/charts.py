@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from forecue.procedure.charts import Chart, Risk
 from forecue.store.database import insert
 from forecue.store.tables import chart_entries
 from forecue.store.tombstones import erased_patients
@@ -25,20 +24,20 @@ class ChartEntry(NamedTuple):
     body: str
 
     @classmethod
-    def of(cls, session: str, detail: Chart | Risk) -> "ChartEntry":
-        body = json.dumps({"salt": secrets.token_hex(16), "detail": detail.model_dump(mode="json")})
-        return cls(_reference(body), session, detail.patient, body)
+    def of(cls, session: str, patient: str, detail: object) -> "ChartEntry":
+        body = json.dumps({"salt": secrets.token_hex(16), "detail": detail})
+        return cls(_reference(body), session, patient, body)
 
 
 def add(connection: sa.Connection, entries: Sequence[ChartEntry]) -> set[str]:
-    """Store entries, except those of patients who were erased meanwhile. Returns those patients."""
+    """Store entries, except those of patients erased meanwhile. Returns their sessions."""
     erased = erased_patients(connection, {entry.patient for entry in entries})
     insert(connection, chart_entries, [e._asdict() for e in entries if e.patient not in erased])
-    return erased
+    return {entry.session for entry in entries if entry.patient in erased}
 
 
 def detail(connection: sa.Connection, reference: str) -> object:
-    """Return an entry's chart or risk as JSON values, or ``None`` if its patient was erased."""
+    """Return what an entry holds as JSON values, or ``None`` if its patient was erased."""
     stored = chart_entries.c
     body = connection.scalar(sa.select(stored.body).where(stored.reference == reference))
     if body is None:

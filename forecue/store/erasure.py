@@ -1,5 +1,6 @@
 """The one exception to append-only: takes a session or a patient out of every table."""
 
+import json
 import secrets
 from collections.abc import Collection
 from datetime import datetime
@@ -11,12 +12,13 @@ import sqlalchemy as sa
 
 from forecue import store
 from forecue.errors import ForecueError
-from forecue.store import installation, outbox, patients, tables, tombstones
+from forecue.store import erasure_record, installation, outbox, patients, tables, tombstones
 from forecue.store.database import Database, DatabaseError, among, sortable
 from forecue.store.log import stored_heads
+from forecue.store.results import results
 
 
-def erase_sessions(database: Database, sessions: Collection[str]) -> list[str]:
+def erase_sessions(database: Database, sessions: Collection[str], by: str) -> list[str]:
     """Delete sessions, damaged ones too, and return those that were still there."""
     with database.writing(slow=True) as connection:
         heads = stored_heads(connection, sessions, hold=True)
@@ -24,12 +26,13 @@ def erase_sessions(database: Database, sessions: Collection[str]) -> list[str]:
         if found:
             pinned = _pinned_by(connection, found)
             tombstones.mark_sessions(connection, found)
+            erasure_record.add(connection, by, "session erased", found)
             _delete(connection, "session", found)
             _delete(connection, "digest", [d for d in pinned if not _is_pinned(connection, d)])
     return found
 
 
-def erase_patient(database: Database, patient: str) -> list[str]:
+def erase_patient(database: Database, patient: str, by: str) -> list[str]:
     """Delete a patient's record under all its ids, and return the sessions that had read it."""
     entries = tables.chart_entries.c
     with database.writing(slow=True) as connection:
@@ -44,7 +47,10 @@ def erase_patient(database: Database, patient: str) -> list[str]:
         sessions = sorted(connection.scalars(read_in.distinct()))
         if len(ids) > 1 or not tombstones.erased_patients(connection, ids):
             tombstones.mark_patient(connection, ids)
-        outbox.blank(connection, sessions, ids)
+            erasure_record.add(connection, by, "patient erased")
+        outbox.blank(connection, sessions)
+        # These were judged with the record, and are worked out again when next read.
+        connection.execute(results.delete().where(among(connection, results.c.session, sessions)))
         _delete(connection, "patient", ids)
     return sessions
 
@@ -56,6 +62,15 @@ def knows_patient(database: Database, patient: str) -> bool:
         rows = (sa.exists().where(among(connection, key, ids)) for key in _columns("patient"))
         stored = connection.scalar(sa.select(sa.or_(*rows)))
         return bool(stored or tombstones.erased_patients(connection, ids))
+
+
+def naming_allergies(database: Database, sessions: Collection[str]) -> list[str]:
+    """Return those whose log itself names the drugs that a record ruled out, as in 0.1.0."""
+    events = tables.events.c
+    query = sa.select(events.session, events.body).filter_by(type="chart_read")
+    with database.reading() as connection:
+        rows = connection.execute(query.where(among(connection, events.session, sessions)))
+        return sorted({session for session, body in rows if json.loads(body).get("allergies")})
 
 
 def begun_before(database: Database, moment: datetime) -> list[str]:

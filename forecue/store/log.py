@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from forecue.errors import ForecueError
 from forecue.procedure.events import AnyEvent, SessionStarted
 from forecue.procedure.scenario import Scenario
-from forecue.store import charts, listings, outbox, tables
+from forecue.store import charts, listings, outbox, sealing, tables
 from forecue.store.database import ConflictError, Database, among, insert, sortable, storable
 from forecue.store.listings import Listing, Page, Search
 from forecue.store.rows import DamagedError, Head, Record, Row, check_chain, decode, encode
@@ -59,12 +59,13 @@ class EventLog:
         """
         moved: dict[str, Head] = {}
         rows, entries = [], []
+        seals = sealing.seals_for(self.database, [(each.session, each.event) for each in records])
         # Sorted, so that two writers take their locks in one order and cannot deadlock.
         for record in sorted(records, key=lambda record: record.session):
             head = moved.get(record.session) or heads[record.session]
             if record.sequence != head.length:
                 raise ConflictError
-            row, entry = encode(record, head.hash)
+            row, entry = encode(record, head.hash, seals.get(record.session))
             moved[record.session] = Head(row.sequence + 1, row.hash)
             rows.append(row._asdict())
             entries += [entry] if entry else []
@@ -85,14 +86,16 @@ class EventLog:
             if any(heads[id_] != head for id_, head in stored.items()):
                 raise ConflictError
             _pin(connection, pinned)
-            erased_patients = charts.add(connection, entries)
+            sealing.save(connection, seals)
+            patient_erased = charts.add(connection, entries)
+            patient_erased |= {id_ for id_, seal in seals.items() if not seal.patient}
             insert(connection, tables.events, rows)
             insert(connection, tables.heads, ends, on_conflict=_MOVE_HEAD)
             listings.project(connection, records)
             if also:
                 also(connection)
-            if erased_patients:
-                outbox.blank(connection, moved, erased_patients)
+            if patient_erased:
+                outbox.blank(connection, patient_erased)
         self._scenarios |= pinned
         return {**heads, **moved}
 

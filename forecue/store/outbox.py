@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from forecue.store.database import Database, among, insert
-from forecue.store.rows import PATIENT_FIELDS
+from forecue.store.sealing import Seal, stored_seals
 from forecue.store.tables import outbox
 
 
@@ -22,15 +22,15 @@ def add(connection: sa.Connection, messages: Iterable[OutboxMessage]) -> None:
     insert(connection, outbox, rows)
 
 
-def blank(connection: sa.Connection, sessions: Collection[str], patients: Collection[str]) -> None:
-    """Take patients' details out of the sessions' messages. Subscribers count on each."""
+def blank(connection: sa.Connection, sessions: Collection[str]) -> None:
+    """Take erased patients' details out of their sessions' messages. Subscribers count on each."""
+    seals = stored_seals(connection, sessions)
     query = outbox.select().where(among(connection, outbox.c.session, sessions))
     for message in connection.execute(query).all():
         body = json.loads(message.body)
         event = body.get("event", {})
-        field = PATIENT_FIELDS.get(event.get("type"))
-        if (event.get(field) or {}).get("patient") in patients:
-            event[field] = None
+        if (remnant := seals.get(message.session, Seal()).remnant(event)) != event:
+            body["event"] = remnant
             this = outbox.c.id == message.id
             connection.execute(outbox.update().where(this).values(body=json.dumps(body)))
 

@@ -13,9 +13,11 @@ from forecue.errors import ForecueError
 from forecue.procedure.events import AnyEvent, SessionStarted
 from forecue.procedure.scenario import Scenario
 from forecue.store.charts import ChartEntry
+from forecue.store.sealing import SEALABLE, Seal
 
-# The field of each event that is about a patient, and so is stored outside the log.
-PATIENT_FIELDS = {"chart_read": "chart", "risk_scored": "risk"}
+_SEALED = "sealed"  # the type of a row that holds only an event's remnant
+# Release 0.1.0 stored just this field of these events outside the log.
+_PATIENT_FIELDS = {"chart_read": "chart", "risk_scored": "risk"}
 
 
 class DamagedError(ForecueError):
@@ -48,20 +50,22 @@ class Row(NamedTuple):
     hash: str
 
 
-def encode(record: Record, previous: str) -> tuple[Row, ChartEntry | None]:
-    """Return a record's row, and what it says of a patient."""
+def encode(record: Record, previous: str, seal: Seal | None) -> tuple[Row, ChartEntry | None]:
+    """Return a record's row, and what is to be kept with its session's patient."""
     event, entry = record.event, None
+    kind: str = event.type
     if isinstance(event, SessionStarted):
         fields = event.model_dump(mode="json", exclude={"scenario"})
         body = json.dumps({**fields, "scenario": event.scenario.digest})
-    elif field := PATIENT_FIELDS.get(event.type):
-        if detail := getattr(event, field):
-            entry = ChartEntry.of(record.session, detail)
-        fields = event.model_dump(mode="json", exclude={field})
-        body = json.dumps({**fields, field: entry and entry.reference})
     else:
-        body = event.model_dump_json(exclude_none=True)
-    row = Row(record.session, record.sequence, record.input_id, event.type, body, previous)
+        body = event.model_dump_json(exclude_none=kind not in _PATIENT_FIELDS)
+    if seal and kind in SEALABLE:
+        whole = event.model_dump(mode="json")
+        if (remnant := seal.remnant(whole)) != whole:
+            entry = ChartEntry.of(record.session, seal.patient, whole) if seal.patient else None
+            kind = _SEALED
+            body = json.dumps({"entry": entry and entry.reference, "remnant": remnant})
+    row = Row(record.session, record.sequence, record.input_id, kind, body, previous)
     return row._replace(hash=_link(row, previous)), entry
 
 
@@ -74,7 +78,11 @@ def decode(
         if row.type == "session_started":
             fields = json.loads(row.body)
             event = SessionStarted(**{**fields, "scenario": scenario(fields["scenario"])})
-        elif field := PATIENT_FIELDS.get(row.type):
+        elif row.type == _SEALED:
+            fields = json.loads(row.body)
+            whole = fields["entry"] and detail(fields["entry"])
+            event = _events().validate_python(whole or fields["remnant"])
+        elif field := _PATIENT_FIELDS.get(row.type):
             fields = json.loads(row.body)
             fields[field] = fields[field] and detail(fields[field])
             event = _events().validate_python(fields)

@@ -19,7 +19,7 @@ from sqlalchemy import (
     true,
 )
 
-REVISION = "0008"
+REVISION = "0009"
 
 metadata = MetaData()
 
@@ -61,6 +61,15 @@ chart_entries = Table(
     Column("session", String(200), nullable=False, index=True),
     Column("patient", String(200), nullable=False, index=True),
     Column("body", Text, nullable=False),
+)
+
+# Which events of a session are kept among its chart entries: see `sealing`.
+seals = Table(
+    "seals",
+    metadata,
+    Column("session", String(200), primary_key=True),
+    Column("open_concepts", Text, nullable=False),  # JSON
+    Column("child", Boolean, nullable=False),
 )
 
 # A read model: it can be emptied and rebuilt from the events.

@@ -69,7 +69,7 @@ def test_erasure_removes_a_result_and_one_in_the_making_does_not_bring_it_back(l
     stream = log.read(store(log, "s", played(VF)))
     debrief = analyse("s", stream.events)
     current(log)
-    erase_sessions(log.database, ["s"])
+    erase_sessions(log.database, ["s"], "Ann")
     late = results.result_of(debrief, stream.head.length)
     table.save(log.database, [late], {debrief.scenario.digest: []})
     assert rows(log) == []

@@ -154,7 +154,7 @@ def test_a_rerun_keeps_the_patient_the_people_and_the_corrections(engine, log):
     assert verify(log, again.session).rederived
 
 
-def test_an_erased_patient_leaves_an_open_session_and_the_allergy_still_holds(engine, log):
+def test_an_erased_patient_leaves_an_open_session_and_the_allergen_is_not_advised(engine, log):
     patients.add(log.database, [ALLERGY])
     feed = begun(engine)
     ranks(feed, 1)
@@ -162,11 +162,12 @@ def test_an_erased_patient_leaves_an_open_session_and_the_allergy_still_holds(en
     feed.exchange()
     feed.exchange([*THREE_SHOCKS, END])
     feed.finish()
-    again = summarise(*rerun(engine, start(None), log.read("a").events))
-    for summary in (summarise("a", feed.events), stored_summary(log, "a"), again):
+    for summary in (summarise("a", feed.events), stored_summary(log, "a")):
         assert (summary.chart, summary.risk) == (None, None)
         assert "amiodarone" not in [advisory.concept for advisory in summary.advisories]
-    assert verify(log, "a").rederived
+    assert of_type(feed.events, "advisory_withheld", concept="amiodarone")
+    assert not of_type(log.read("a").events, "advisory_withheld", concept="amiodarone")
+    assert verify(log, "a").events == len(feed.events)
 
 
 def test_an_engine_that_holds_an_erased_session_does_not_write_it_back(engine, log):

@@ -27,6 +27,7 @@ from tests.store.test_log import NOON, run, said, started, write
 # A new table is erased by one of the first, or is shown to hold nothing personal and named here.
 ERASED_BY = {"session", "patient", "digest"}
 IMPERSONAL = {"alembic_version", "installation", "erased_session_ids", "erased_patient_hashes"}
+OF_THE_STAFF = {"accounts", "logins", "erasures"}
 HOLD_OPEN = """
 import sqlite3, sys
 connection = sqlite3.connect(sys.argv[1])
@@ -48,7 +49,9 @@ def letter(session, event):
 def test_every_table_is_reached_by_erasure_or_holds_nothing_personal(log, url):
     declared = erasure.declared_tables()
     assert {table.name for table in declared} | {"alembic_version"} == set(contents(url))
-    assert {t.name for t in declared if ERASED_BY.isdisjoint(t.c.keys())} <= IMPERSONAL
+    assert {
+        t.name for t in declared if ERASED_BY.isdisjoint(t.c.keys())
+    } <= IMPERSONAL | OF_THE_STAFF
 
 
 def test_erasing_a_session_leaves_every_table_as_if_it_had_never_been(log, url):
@@ -59,9 +62,11 @@ def test_erasing_a_session_leaves_every_table_as_if_it_had_never_been(log, url):
     write(log, "kept", attended("Learner A", scenario="bradycardia"), said(), *about("p"))
     before = contents(url)
     write(log, "gone", attended("Learner A", "Learner B"), said(), *about("p"), also=also)
-    assert erasure.erase_sessions(log.database, ["gone", "unknown"]) == ["gone"]
+    assert erasure.erase_sessions(log.database, ["gone", "unknown"], "Ann") == ["gone"]
     erasure.overwrite(log.database)
-    assert contents(url) == before | {"erased_session_ids": [("gone",)]}
+    after = contents(url)
+    assert [row[2:] for row in after["erasures"]] == [("Ann", "session erased", "gone")]
+    assert after | {"erasures": []} == before | {"erased_session_ids": [("gone",)]}
 
 
 def test_a_scenario_stays_while_any_session_pins_it_and_is_stored_again_after(log, url):
@@ -69,9 +74,9 @@ def test_a_scenario_stays_while_any_session_pins_it_and_is_stored_again_after(lo
         write(log, session, started())
     run(log, "DELETE FROM listings")
     with EventLog(url) as other:
-        erasure.erase_sessions(other.database, ["a"])
+        erasure.erase_sessions(other.database, ["a"], "Ann")
         assert other.read("b", check=True).events == [started()]
-        erasure.erase_sessions(other.database, ["b"])
+        erasure.erase_sessions(other.database, ["b"], "Ann")
         assert contents(url)["scenarios"] == []
         write(log, "c", started())
         assert other.read("c", check=True).events == [started()]
@@ -80,13 +85,13 @@ def test_a_scenario_stays_while_any_session_pins_it_and_is_stored_again_after(lo
 def test_a_damaged_session_can_be_erased(log, url):
     write(log, "a", started(), said())
     run(log, "UPDATE events SET body = 'nonsense'")
-    assert erasure.erase_sessions(log.database, ["a"]) == ["a"]
+    assert erasure.erase_sessions(log.database, ["a"], "Ann") == ["a"]
     assert contents(url)["events"] == []
 
 
 def test_an_erased_session_can_be_neither_read_nor_written_nor_started_again(log, url):
     head = write(log, "a", started())
-    erasure.erase_sessions(log.database, ["a"])
+    erasure.erase_sessions(log.database, ["a"], "Ann")
     assert log.heads(["a", "b"]) == {"a": ERASED, "b": Head()}
     for attempt in (log.read, log.find):
         with pytest.raises(ErasedError, match="Session a was erased") as caught:
@@ -114,7 +119,7 @@ def test_writers_that_race_with_an_erasure_leave_nothing_behind(log, url):
         for session in "abcde":
             talking = pool.submit(talk, writer, session, begun := threading.Event())
             assert begun.wait(30)
-            erasure.erase_sessions(log.database, [session])
+            erasure.erase_sessions(log.database, [session], "Ann")
             talking.result()
     assert [contents(url)[table] for table in ("events", "heads", "chart_entries")] == [[]] * 3
 
@@ -125,12 +130,12 @@ def test_an_erased_patient_leaves_sessions_whole_but_for_the_details(log, url):
     chart, risk = about("MRN-2")
     write(log, "a", started(), chart, risk, also=lambda c: outbox.add(c, [letter("a", risk)]))
     write(log, "b", *about("q"))
-    assert erasure.erase_patient(log.database, "MRN-1") == ["a"]
+    assert erasure.erase_patient(log.database, "MRN-1", "Ann") == ["a"]
     # The session goes on, and its writer still has the patient in memory.
     write(log, "a", risk, also=lambda c: outbox.add(c, [letter("a", risk)]))
 
     blank = risk.model_copy(update={"risk": None})
-    left = [chart.model_copy(update={"chart": None}), blank, blank]
+    left = [chart.model_copy(update={"chart": None, "allergies": ()}), blank, blank]
     assert log.read("a", check=True).events[1:] == left
     assert list(outbox.pending(log.database, [0], ["a"]).values()) == [letter("a", blank)] * 2
     assert log.read("b").events == about("q")
@@ -163,7 +168,7 @@ def test_no_byte_of_an_erased_session_stays_while_another_process_has_the_file_o
             other.stdout.readline()
             for name in names[:-1]:
                 assert name[-9:].encode() in bytes_under(tmp_path)
-                erasure.erase_sessions(log.database, [name[-1]])
+                erasure.erase_sessions(log.database, [name[-1]], "Ann")
                 erasure.overwrite(log.database)
                 assert name[-9:].encode() not in bytes_under(tmp_path)
             other.communicate(b"\n")
@@ -177,7 +182,7 @@ def test_an_erasure_that_a_reader_holds_up_says_so_and_is_finished_later(tmp_pat
         write(log, "a", said("a secret word"))
         with closing(sqlite3.connect(tmp_path / "s.db")) as reader:
             reader.executescript("BEGIN; SELECT * FROM events")
-            erasure.erase_sessions(log.database, ["a"])
+            erasure.erase_sessions(log.database, ["a"], "Ann")
             with pytest.raises(ForecueError, match=r"still reading .* `forecue prune`"):
                 erasure.overwrite(log.database)
         assert b"a secret word" in bytes_under(tmp_path)

@@ -127,11 +127,11 @@ def test_an_event_keeps_its_local_date_in_the_store(database, send):
 
 def test_erasing_one_hospitals_patient_stops_all_their_ids_and_nobody_elses(database, send):
     send(hl7("41^^^NORTH^MR~900^^^REGION^PI", "AL1|1||^Latex"))
-    erasure.erase_patient(database, "41")
+    erasure.erase_patient(database, "41", "Ann")
     send(NORTH, SOUTH, hl7("900^^^REGION^PI", "AL1|1||^Egg"), "patient,allergy\n41,Soy\n")
     assert everyone(database) == {"SOUTH::41": ("Nuts",)}
     with pytest.raises(ForecueError, match="give SOUTH::41"):
-        erasure.erase_patient(database, "41")
+        erasure.erase_patient(database, "41", "Ann")
     with database.writing() as connection:
         assert tombstones.lift_patient(connection, "41")
     send(hl7("41^^^NORTH^MR~900^^^REGION^PI", "AL1|1||^Latex"))
@@ -140,7 +140,7 @@ def test_erasing_one_hospitals_patient_stops_all_their_ids_and_nobody_elses(data
 
 def test_a_patient_erased_by_a_bare_id_does_not_return_with_an_assigner(database, send):
     patients.add(database, [Person("41")])
-    erasure.erase_patient(database, "41")
+    erasure.erase_patient(database, "41", "Ann")
     send(NORTH, hl7("900^^^REGION^MR~41^^^NORTH^MR", "AL1|1||^Egg"))
     assert everyone(database) == {}
 
