@@ -28,11 +28,13 @@ app = typer.Typer()
 class AddressOptions:
     host: Annotated[
         str | None,
-        typer.Option(help="Any other needs FORECUE_CONSOLE_PASSWORD.", show_default="127.0.0.1"),
+        typer.Option(
+            help="Any other needs an account or FORECUE_CONSOLE_PASSWORD.", show_default="127.0.0.1"
+        ),
     ] = None
     port: Annotated[int | None, typer.Option(min=0, max=65535, show_default="8765")] = None
     url: Annotated[
-        str | None, typer.Option(help="Its address behind a proxy. This needs the password too.")
+        str | None, typer.Option(help="Its address behind a proxy. This needs a login too.")
     ] = None
 
 
@@ -55,7 +57,7 @@ def serve(
     )
     with served(runtime, access) as (opened, url), pruning_daily(runtime.settings):
         if opened.access.shared and url.startswith("http:"):
-            tell("Without HTTPS, others on this network can read what it shows, and the password.")
+            tell("Without HTTPS, others on this network can read what it shows, and passwords.")
         show_until_stopped(url, browser=browser)
 
 

@@ -1,44 +1,29 @@
-"""Who may use the console: its password, its signed cookies and links, and failed attempts."""
+"""Who may use the console: the addresses that it answers to, its accounts, and its links."""
 
 import os
 import secrets
-import time
-from collections import deque
 from contextlib import suppress
-from dataclasses import dataclass
 from hashlib import sha256
 from ipaddress import ip_address
 from pathlib import Path
-from threading import Lock
 from urllib.parse import urlsplit
 
-from itsdangerous import BadData, URLSafeSerializer, URLSafeTimedSerializer
+from itsdangerous import BadData, URLSafeSerializer
 from pydantic import Field, HttpUrl, SecretStr
 
+from forecue.console.accounts import Accounts, User
+from forecue.console.passwords import SHORTEST, Attempts
 from forecue.errors import ForecueError
 from forecue.private_files import private_folder
 from forecue.settings import Environment
-
-SIGNED_IN_S = 12 * 3600
-ATTEMPT_WINDOW_S = 60
-ATTEMPTS_PER_ADDRESS = 5
-ATTEMPTS_IN_ALL = 30
+from forecue.store.database import Database
 
 
 class ConsoleSettings(Environment):
     console_host: str = "127.0.0.1"
     console_port: int = Field(8765, ge=0, le=65535)
     console_url: HttpUrl | None = None  # what browsers call it, if not its own address
-    console_password: SecretStr | None = Field(None, min_length=10)
-
-
-@dataclass(frozen=True, slots=True)
-class Instructor:
-    name: str | None = None  # as given at the login, where there is one
-
-
-class TooManyAttemptsError(ForecueError):
-    pass
+    console_password: SecretStr | None = Field(None, min_length=SHORTEST)
 
 
 def is_loopback(host: str) -> bool:
@@ -48,29 +33,31 @@ def is_loopback(host: str) -> bool:
 
 
 class Access:
-    """A new password signs everyone out, and ends the links of the room displays."""
+    """A new FORECUE_CONSOLE_PASSWORD, or a new key, ends the links of the room displays."""
 
-    def __init__(self, settings: ConsoleSettings, home: Path) -> None:
-        password, url = settings.console_password, settings.console_url
-        self._password = _digest(password.get_secret_value()) if password else None
+    def __init__(self, settings: ConsoleSettings, home: Path, database: Database) -> None:
+        secret, url = settings.console_password, settings.console_url
+        password = secret.get_secret_value() if secret else None
         self.origin = str(url).rstrip("/") if url else None
         self.shared = bool(url) or not is_loopback(settings.console_host)
         if url and url.path not in (None, "/"):
             raise ForecueError("The console needs a host name of its own: give --url no path.")
-        if self.shared and not password:
+        key = _key(home / "console.key")
+        self.accounts, self.attempts = Accounts(database, key, password), Attempts()
+        if self.shared and not self.accounts.needs_login:
             raise ForecueError(
                 "Other computers could reach this console, so it needs a login. "
-                "Set FORECUE_CONSOLE_PASSWORD to a password of 10 characters or more."
+                f"Set FORECUE_CONSOLE_PASSWORD to a password of {SHORTEST} characters or more, "
+                "or first add an account in a console on this computer alone."
             )
-        key = _key(home / "console.key") + (self._password or b"")
-        self._cookies = URLSafeTimedSerializer(key, salt="instructor")
+        key += sha256(password.encode(errors="replace")).digest() if password else b""
         self._links = URLSafeSerializer(key, salt="display")
-        self._failures: deque[tuple[float, str]] = deque()
-        self._lock = Lock()
 
-    @property
-    def needs_login(self) -> bool:
-        return self._password is not None
+    def user(self, cookie: str) -> User | None:
+        """Return who a cookie signs in. It may wait for the database."""
+        self.accounts.refresh()
+        # Another console, or a restored backup, may have taken the last account away.
+        return None if self.shared and not self.accounts.needs_login else self.accounts.user(cookie)
 
     def knows(self, host: str) -> bool:
         """Whether a Host header is ours. A page that rebinds its name to us sends that name."""
@@ -82,28 +69,6 @@ class Access:
             return True
         # Such a page gets no cookie of ours, so behind a login any name of this machine will do.
         return is_loopback(name) or (self.shared and not self.origin)
-
-    def sign_in(self, name: str, password: str, address: str) -> str | None:
-        """Return the cookie, or ``None`` for a wrong password."""
-        with self._lock:
-            now = time.monotonic()
-            while self._failures and self._failures[0][0] < now - ATTEMPT_WINDOW_S:
-                self._failures.popleft()
-            own = sum(address == other for _, other in self._failures)
-            if own >= ATTEMPTS_PER_ADDRESS or len(self._failures) >= ATTEMPTS_IN_ALL:
-                raise TooManyAttemptsError("Too many wrong passwords. Wait a minute.")
-            if self._password and secrets.compare_digest(_digest(password), self._password):
-                return self._cookies.dumps(name)
-            self._failures.append((now, address))
-            return None
-
-    def instructor(self, cookie: str) -> Instructor | None:
-        if not self.needs_login:
-            return Instructor()
-        try:
-            return Instructor(self._cookies.loads(cookie, max_age=SIGNED_IN_S))
-        except BadData:
-            return None
 
     def display_link(self, session: str | None, room: str | None) -> str:
         """A room's link shows each of its sessions in turn, so that its screen can stay on."""
@@ -117,10 +82,6 @@ class Access:
         except BadData:
             return None, None
         return session, room
-
-
-def _digest(password: str) -> bytes:
-    return sha256(password.encode(errors="replace")).digest()
 
 
 def _key(path: Path) -> bytes:

@@ -7,10 +7,12 @@ from pathlib import Path
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
+from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
 from forecue.console.context import Console
 from forecue.console.guard import Guard
+from forecue.console.invalid_input import in_plain_words
 from forecue.console.pages import problem
 from forecue.console.routes import ROUTERS
 from forecue.errors import ForecueError
@@ -54,9 +56,8 @@ def create_app(console: Console) -> FastAPI:
         return problem(request, message, error.status_code)
 
     @app.exception_handler(RequestValidationError)
-    def invalid(request: Request, error: RequestValidationError) -> Response:
-        fault = error.errors()[0]
-        name = next(part for part in reversed(fault["loc"]) if isinstance(part, str))
-        return problem(request, f"{name.replace('_', ' ').capitalize()}: {fault['msg']}.")
+    @app.exception_handler(ValidationError)  # of a value that a route made from its fields
+    def invalid(request: Request, error: RequestValidationError | ValidationError) -> Response:
+        return problem(request, in_plain_words(error.errors()[0]))
 
     return app

@@ -10,7 +10,8 @@ from fastapi import Depends, Request
 
 from forecue.api.rooms.rooms import Rooms
 from forecue.api.runtime import Runtime
-from forecue.console.access import Access, ConsoleSettings, Instructor
+from forecue.console.access import Access, ConsoleSettings
+from forecue.console.accounts import User
 from forecue.console.backlog import Backlog
 from forecue.console.jobs import Jobs
 from forecue.packs.library import PackLibrary
@@ -33,7 +34,7 @@ class Console:
 @contextmanager
 def open_console(runtime: Runtime, access: ConsoleSettings) -> Iterator[Console]:
     """Sessions that are still running when the block ends are left open, to be resumed."""
-    settings, guarded = runtime.settings, Access(access, runtime.settings.home)
+    settings = runtime.settings
     _ = runtime.speech  # a wrong setting is told now, and not on the first page
     PackLibrary(settings.home).scenarios()  # read now, so that the first page does not wait
     with (
@@ -42,6 +43,7 @@ def open_console(runtime: Runtime, access: ConsoleSettings) -> Iterator[Console]
         closing(Jobs()) as jobs,
         closing(Backlog(log)) as backlog,
     ):
+        guarded = Access(access, settings.home, log.database)
         yield Console(settings, log, runtime, guarded, rooms, jobs, backlog)
 
 
@@ -50,10 +52,10 @@ async def _console(request: Request) -> Console:
     return console
 
 
-async def _instructor(request: Request) -> Instructor:
-    instructor: Instructor = request.state.instructor
-    return instructor
+async def _user(request: Request) -> User:
+    user: User = request.state.user
+    return user
 
 
 Context = Annotated[Console, Depends(_console)]
-SignedIn = Annotated[Instructor, Depends(_instructor)]
+SignedIn = Annotated[User, Depends(_user)]

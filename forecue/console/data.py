@@ -1,5 +1,6 @@
 """The Data page: health records, and how long sessions are kept."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -7,21 +8,22 @@ from fastapi import APIRouter, Form, Request, Response, UploadFile
 from pydantic import BaseModel
 
 from forecue.console import risk_model
-from forecue.console.context import Context
+from forecue.console.context import Context, SignedIn
 from forecue.console.guard import MAX_UPLOAD
 from forecue.console.jobs import Job
 from forecue.console.pages import page, redirect
+from forecue.console.paging import PageNumber, Paging
 from forecue.console.progress import JobKey
 from forecue.console.uploads import run_on_uploads
 from forecue.ehr import RecordOptions, read_records
 from forecue.errors import ForecueError
 from forecue.privacy import erasure as privacy
 from forecue.settings import MAX_RETENTION_DAYS
-from forecue.store import patients
+from forecue.store import patient_search, patients
 from forecue.store.patient_import import import_entries
 from forecue.tables.dates import DateOrder
 
-LISTED = 12
+PATIENTS_PER_PAGE = 20
 
 router = APIRouter()
 
@@ -37,14 +39,19 @@ class Upload(BaseModel):
 
 
 @router.get("/data")
-def overview(request: Request, console: Context, prefix: str = "") -> Response:
-    database, prefix = console.log.database, prefix.strip()
+def overview(
+    request: Request, console: Context, text: str = "", number: PageNumber = 1
+) -> Response:
+    database, text, today = console.log.database, text.strip(), datetime.now().astimezone().date()
+    paging = Paging(number, PATIENTS_PER_PAGE)
+    found, total = patient_search.search(database, text, paging.size, paging.offset)
     return page(
         request,
         "data.html",
-        prefix=prefix,
-        patients=patients.listing(database, prefix, LISTED),
-        total=patients.count(database, prefix),
+        text=text,
+        patients=[(p, patients.dosing_facts(database, p.patient, today).allergies) for p in found],
+        total=total,
+        pager=paging.links(request, total),
         days=privacy.retention_days(console.log, console.settings),
         longest=MAX_RETENTION_DAYS,
         fixed=console.settings.retention_days is not None,
@@ -79,26 +86,21 @@ def import_records(console: Context, key: JobKey, upload: Annotated[Upload, Form
     run_on_uploads(console, key, upload.files, work)
 
 
-@router.post("/data/patients/erase")
-def erase_patient(console: Context, patient: Annotated[str, Form()]) -> Response:
-    erased = privacy.erase_patient(console.log, console.settings, patient)
-    return redirect("/data", " ".join(["The patient's record is erased.", *erased.notes]))
-
-
 @router.post("/data/retention")
 def set_retention(
     request: Request,
     console: Context,
+    user: SignedIn,
     days: Annotated[int | None, Form()] = None,
     agreed: Annotated[int, Form()] = 0,
 ) -> Response:
-    """``agreed`` is how many sessions the instructor was told that it erases."""
+    """``agreed`` is how many sessions the administrator was told that it erases."""
     if console.settings.retention_days is not None:
         raise ForecueError("The period is set by FORECUE_RETENTION_DAYS, where forecue starts.")
     if (expired := len(privacy.expired(console.log, days))) > agreed:
         return page(request, "retention.html", days=days, expired=expired)
     privacy.set_retention_days(console.log, days)
-    erased = privacy.prune(console.log, console.settings)
+    erased = privacy.prune(console.log, console.settings, by=user.name)
     kept = f"for {days:,} days" if days else "until you erase them"
     gone = [f"Erased now: {len(erased.sessions):,}."] if erased.sessions else []
     return redirect("/data", " ".join([f"Sessions are kept {kept}.", *gone, *erased.notes]))

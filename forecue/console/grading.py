@@ -77,6 +77,7 @@ async def signature(
         if (score := _SCORES.get(str(form.get(f"item-{number}")))) is None:
             raise ForecueError(f"Item {number} has no score. Give each item 0, 1 or 2.")
         scores.append(score)
+    blind = blind or who.is_rater
     filled = Sheet(who.name or rater, scores, overall, comment, blind)
     grade = await run_in_threadpool(sign, console.log, session, filled)
     path = f"/sessions/{segment(session)}"

@@ -1,17 +1,19 @@
-"""Judges each request before its body is read. A path is the instructor's unless named here."""
+"""Judges each request before its body is read."""
 
 from urllib.parse import urlencode
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from forecue.console import rights
 from forecue.console.access import Access
-from forecue.console.pages import own_path, problem, redirect, wants_json
+from forecue.console.pages import own_path, problem, redirect, sign_in_page, wants_json
 
 COOKIE = "forecue_instructor"
-OPEN_PATHS = "/static/", "/display/"
+SIGNED_OUT = "You are signed out. Sign in to go on."
 MAX_BODY = 2 * 2**20
 MAX_UPLOAD = 4 * 2**30  # for the paths under /uploads/
 
@@ -46,7 +48,9 @@ class Guard:
         if cause := self._foreign(request):
             answer: ASGIApp = PlainTextResponse(cause, 403)
         else:
-            answer = self._signed_out(request) or _unusable(request) or self._app
+            cookie = request.cookies.get(COOKIE, "")
+            request.state.user = await run_in_threadpool(self._access.user, cookie)
+            answer = _signed_out(request) or _forbidden(request) or _unusable(request) or self._app
         await answer(scope, receive, send_with_headers)
 
     def _foreign(self, request: Request) -> str | None:
@@ -55,7 +59,7 @@ class Guard:
         host, origin = headers.get("host", ""), headers.get("origin")
         # No browser speaks HTTP/1.0. nginx does, when it has been told to add no header.
         proxied = _PROXY_HEADERS & set(headers) or request.scope["http_version"] == "1.0"
-        if not access.knows(host) or (proxied and not access.needs_login):
+        if not access.knows(host) or (proxied and not access.accounts.needs_login):
             return "To reach the console by this address, start it with --url and a password."
         if origin not in (None, access.origin, f"http://{host}", f"https://{host}"):
             return "Another web page may not use the console."
@@ -64,15 +68,23 @@ class Guard:
             return "Another web page may not use the console."
         return None
 
-    def _signed_out(self, request: Request) -> Response | None:
-        request.state.instructor = self._access.instructor(request.cookies.get(COOKIE, ""))
-        path = request.scope["path"]
-        if request.state.instructor or path == "/login" or path.startswith(OPEN_PATHS):
-            return None
-        if request.method != "GET" or wants_json(request):
-            return problem(request, "You are signed out. Reload the page to sign in.", 401)
 
-        return redirect(f"/login?{urlencode({'to': own_path(str(request.url))})}")
+def _signed_out(request: Request) -> Response | None:
+    if request.state.user or rights.is_open(request.scope["path"]):
+        return None
+    if request.method != "GET" or wants_json(request):
+        return sign_in_page(request, request.headers.get("referer", "/"), SIGNED_OUT, 401)
+    return redirect(f"/login?{urlencode({'to': own_path(str(request.url))})}")
+
+
+def _forbidden(request: Request) -> Response | None:
+    user, path = request.state.user, request.scope["path"]
+    cause = user and rights.refusal(user, request.method, path)
+    if not cause:
+        return None
+    if user.is_rater and request.method == "GET" and path in ("/", "/start", "/sessions"):
+        return redirect(rights.RATERS_HOME)
+    return problem(request, cause, 403)
 
 
 def _unusable(request: Request) -> Response | None:

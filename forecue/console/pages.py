@@ -32,7 +32,7 @@ templates.filters |= {"clock": clock, "when": when, "segment": segment, "describ
 def page(request: Request, template: str, /, *, status: int = 200, **values: object) -> Response:
     frame = {
         "section": request.scope["path"].split("/")[1],
-        "instructor": request.state.instructor,
+        "user": request.state.user,
         "notice": unquote(request.cookies.get(_NOTICE, "")),
     }
     response = HTMLResponse(templates.get_template(template).render(frame | values), status)
@@ -61,6 +61,14 @@ def own_path(address: str) -> str:
 
 def wants_json(request: Request) -> bool:
     return request.headers.get("accept", "").startswith(("application/json", "text/event-stream"))
+
+
+def sign_in_page(
+    request: Request, to: str, error: str | None = None, status: int = 200, name: str = ""
+) -> Response:
+    if error and wants_json(request):
+        return problem(request, error, status)
+    return page(request, "login.html", status=status, error=error, name=name, to=own_path(to))
 
 
 def problem(request: Request, message: str, status: int = 400) -> Response:

@@ -1,14 +1,15 @@
-"""The model that scores imported patients: whether there is one, and installing one."""
+"""The model that scores imported patients: whether there is one, and installing or removing it."""
 
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Form, UploadFile
+from fastapi import APIRouter, Form, Response, UploadFile
 from pydantic import BaseModel
 
 from forecue.console.context import Console, Context
 from forecue.console.jobs import Job
+from forecue.console.pages import redirect
 from forecue.console.progress import JobKey
 from forecue.console.uploads import run_on_uploads
 from forecue.errors import FileError, ForecueError
@@ -41,8 +42,7 @@ def installable(console: Console) -> bool:
 def install(console: Context, key: JobKey, upload: Annotated[Upload, Form()]) -> None:
     def work(job: Job, paths: list[Path]) -> str:
         manifest, arrays = FILES.read(paths[0])
-        if not installable(console):
-            raise ForecueError("This console's risk model is chosen where forecue is started.")
+        _require_installable(console)
         if manifest.synthetic:
             raise ForecueError("That model learned from synthetic patients. It cannot score yours.")
         if in_use(console) and not upload.replace:
@@ -52,3 +52,15 @@ def install(console: Context, key: JobKey, upload: Annotated[Upload, Form()]) ->
         return "/data"
 
     run_on_uploads(console, key, [upload.model], work)
+
+
+@router.post("/data/risk-model/remove")
+def remove(console: Context) -> Response:
+    _require_installable(console)
+    own_model(console.settings.home).unlink(missing_ok=True)
+    return redirect("/data", "The risk model is removed. Imported patients are no longer scored.")
+
+
+def _require_installable(console: Console) -> None:
+    if not installable(console):
+        raise ForecueError("This console's risk model is chosen where forecue is started.")

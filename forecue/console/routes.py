@@ -1,6 +1,8 @@
-"""The console's routers. ``guard`` keeps each of their paths for the instructor."""
+"""The console's routers. ``rights`` says who may reach each of their paths."""
 
 from forecue.console import (
+    account_pages,
+    blind_sheets,
     cohorts,
     corrections,
     data,
@@ -10,6 +12,7 @@ from forecue.console import (
     live,
     login,
     packs,
+    patients,
     progress,
     risk_model,
     sessions,
@@ -18,12 +21,15 @@ from forecue.console import (
 
 ROUTERS = [
     login.router,
+    account_pages.router,
+    blind_sheets.router,
     start.router,
     progress.router,
     live.router,
     display.router,
     sessions.router,
     data.router,
+    patients.router,
     risk_model.router,
     packs.router,
     cohorts.router,

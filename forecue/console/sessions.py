@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from pydantic import BaseModel, BeforeValidator, Field
 
-from forecue.console.context import Context
+from forecue.console.context import Context, SignedIn
 from forecue.console.pages import own_path, page, redirect
 from forecue.packs.library import PackLibrary
 from forecue.privacy.erasure import erase_sessions
@@ -62,11 +62,11 @@ def listing(request: Request, console: Context, filters: Annotated[Filters, Quer
 
 
 @router.post("/sessions/{session:path}/erase")
-def erase(request: Request, console: Context, session: str) -> Response:
+def erase(request: Request, console: Context, who: SignedIn, session: str) -> Response:
     if not (session.isprintable() and console.log.heads([session])[session].length):
         raise HTTPException(404, "There is no such session.")
     console.rooms.release(session)
-    erased = erase_sessions(console.log, console.settings, [session])
+    erased = erase_sessions(console.log, console.settings, [session], by=who.name)
     back = own_path(request.headers.get("referer", ""))
     notice = " ".join(["The session is erased.", *erased.notes])
     return redirect(back if back.startswith("/sessions?") else "/sessions", notice)

@@ -10,8 +10,9 @@ from sse_starlette import EventSourceResponse
 from starlette.concurrency import run_in_threadpool
 
 from forecue.api.rooms.following import POLL_S
+from forecue.console import rights
 from forecue.console.context import Console
-from forecue.console.guard import COOKIE
+from forecue.console.guard import COOKIE, SIGNED_OUT
 from forecue.store.database import DatabaseError
 
 BEAT_S = 0.2
@@ -22,14 +23,19 @@ View = Callable[[bool], Mapping[str, object]]  # is told whether a beat is due
 
 def stream(request: Request, console: Console, view: View, poll_s: float = POLL_S) -> Response:
     """The part named ``beat`` is sent even unchanged. A page that misses it is out of date."""
-    cookie = request.cookies.get(COOKIE, "") if request.state.instructor else None
+    path = request.scope["path"]
+
+    def is_still_allowed() -> bool:
+        user = console.access.user(request.cookies.get(COOKIE, ""))
+        return rights.is_open(path) or bool(user and not rights.refusal(user, "GET", path))
 
     async def events() -> AsyncIterator[dict[str, object]]:
         sent: dict[str, object] = {}
         beaten_at = 0.0
         while not console.closing.is_set():
             beat = time.monotonic() - beaten_at >= BEAT_S
-            if beat and cookie is not None and not console.access.instructor(cookie):
+            if beat and not await run_in_threadpool(is_still_allowed):
+                yield {"event": "trouble", "data": to_json(SIGNED_OUT).decode()}
                 return
             try:
                 parts = await run_in_threadpool(view, beat)

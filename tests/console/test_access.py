@@ -9,11 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
-from forecue.console.access import ATTEMPTS_PER_ADDRESS, Access, ConsoleSettings
+from forecue.console.access import Access, ConsoleSettings
 from forecue.console.guard import MAX_BODY
 from forecue.console.pages import own_path
+from forecue.console.passwords import ATTEMPTS_PER_ADDRESS
 from forecue.console.routes import ROUTERS
 from forecue.errors import ForecueError
+from forecue.settings import Settings
+from forecue.store.log import EventLog
 from tests.console.browsing import faint_text, serve
 from tests.console.rooms import first_events, open_room, press, request, store
 
@@ -24,6 +27,12 @@ PASSWORD = "correct horse"
 def locked():
     with serve(console_password=PASSWORD) as served:
         yield served
+
+
+@pytest.fixture
+def database():
+    with EventLog(Settings().database_url) as log:
+        yield log.database
 
 
 def sign_in(served, password=PASSWORD, **options):
@@ -65,9 +74,11 @@ def test_a_proxy_that_adds_no_header_is_known_by_its_protocol(served):
 @pytest.mark.parametrize(
     "settings", [{"console_host": "0.0.0.0"}, {"console_url": "https://sim.example"}]
 )
-def test_any_other_address_needs_a_password(settings, tmp_path):
+def test_any_other_address_needs_a_password_or_an_account(settings, tmp_path, database):
     with pytest.raises(ForecueError, match="FORECUE_CONSOLE_PASSWORD"):
-        Access(ConsoleSettings(**settings), tmp_path)
+        Access(ConsoleSettings(**settings), tmp_path, database)
+    Access(ConsoleSettings(), tmp_path, database).accounts.add("Ada", "administrator", PASSWORD)
+    assert Access(ConsoleSettings(**settings), tmp_path, database).user("") is None
 
 
 def test_every_route_but_the_display_needs_the_login(locked):
@@ -110,15 +121,15 @@ def test_behind_a_proxy_the_login_is_needed_and_its_cookie_is_secure():
         assert served.client.get("/", headers=signed_in | {"host": "x.example"}).status_code == 403
 
 
-def test_a_restart_keeps_cookies_and_links_and_a_new_password_ends_them(tmp_path):
+def test_a_restart_keeps_cookies_and_links_and_a_new_password_ends_them(tmp_path, database):
     def access(password):
-        return Access(ConsoleSettings(console_password=password), tmp_path)
+        return Access(ConsoleSettings(console_password=password), tmp_path, database)
 
-    cookie = access(PASSWORD).sign_in("Rater 1", PASSWORD, "")
+    cookie = access(PASSWORD).accounts.begin_login("Rater 1")
     token = access(PASSWORD).display_link("s", None).rpartition("/")[2]
-    assert access(PASSWORD).instructor(cookie).name == "Rater 1"
+    assert access(PASSWORD).user(cookie).name == "Rater 1"
     assert access(PASSWORD).displayed(token) == ("s", None)
-    assert access("another password").instructor(cookie) is None
+    assert access("another password").user(cookie) is None
     assert access("another password").displayed(token) == (None, None)
 
 

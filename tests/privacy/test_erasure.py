@@ -8,18 +8,19 @@ import pytest
 from forecue.debrief.analysis import analyse, debriefed
 from forecue.debrief.export import report
 from forecue.engine.engine import Engine
-from forecue.engine.stored import stored_summary, verify
+from forecue.engine.stored import verify
 from forecue.privacy.erasure import RETENTION, erase_patient, erase_sessions, readmit_patient
 from forecue.procedure.events import ActionReported, SpeechHeard
 from forecue.procedure.summary import summarise
 from forecue.records.events import HealthEvent, Person
-from forecue.replay.sessions import replay, rerun
+from forecue.replay.sessions import rerun
 from forecue.settings import Settings
 from forecue.store import erasure_record, patients, tables
 from forecue.store.log import EventLog
 from tests.engine.patients import ALLERGY, THREE_SHOCKS, start
 from tests.engine.recordings import models
 from tests.released.reading import open_copy
+from tests.sessions import replay, stored_summary
 
 AMIODARONE = ActionReported(time_s=380, concept="amiodarone")
 

@@ -1,10 +1,12 @@
 // Checks a pack as it is typed, marks each fault at its line, and saves it.
+// The tab keeps an unsaved draft, across a reload or a sign-out.
 import { Refusal, byId, el, post } from "./page.js";
 
 const PAUSE_MS = 400;
 const text = byId("text");
 const numbers = byId("numbers");
 const saved = { text: text.value, version: text.dataset.version };
+const DRAFT = `draft ${text.dataset.pack}`;
 let faults = [];
 let pause;
 
@@ -53,6 +55,20 @@ async function send(verb) {
   }
 }
 
+function keepDraft() {
+  byId("discard").hidden = text.value === saved.text;
+  if (text.value === saved.text) sessionStorage.removeItem(DRAFT);
+  else sessionStorage[DRAFT] = JSON.stringify({ text: text.value, version: saved.version });
+}
+
+function edited(message = "Not saved yet.") {
+  number();
+  say(message);
+  keepDraft();
+  clearTimeout(pause);
+  pause = setTimeout(() => send("check"), PAUSE_MS);
+}
+
 async function save() {
   if (byId("save").disabled) return;
   byId("save").disabled = true;
@@ -60,16 +76,16 @@ async function save() {
   byId("save").disabled = false;
   if (!reply) return;
   Object.assign(saved, { text: reply.text, version: reply.version });
+  keepDraft();
   if (saved.text !== text.value) say("Not saved yet.");
   else if (reply.errors.length) say("Saved. It cannot be run until its errors are mended.", "warn");
   else say("Saved. It is on the Start page.", "good");
 }
 
-text.addEventListener("input", () => {
-  number();
-  say("Not saved yet.");
-  clearTimeout(pause);
-  pause = setTimeout(() => send("check"), PAUSE_MS);
+text.addEventListener("input", () => edited());
+byId("discard").addEventListener("click", () => {
+  text.value = saved.text;
+  edited("Your changes are discarded.");
 });
 text.addEventListener("scroll", () => (numbers.scrollTop = text.scrollTop));
 byId("save").addEventListener("click", save);
@@ -82,5 +98,11 @@ addEventListener("beforeunload", (event) => {
   if (text.value !== saved.text) event.preventDefault();
 });
 
-number();
-send("check");
+const draft = JSON.parse(sessionStorage[DRAFT] ?? "null");
+if (draft?.version === saved.version) {
+  text.value = draft.text;
+  edited("Your draft is back. It is not saved yet.");
+} else {
+  number();
+  send("check");
+}
