@@ -36,6 +36,8 @@ _UNREADABLE = "That could not be read. Reload the page, and try again."
 
 def in_plain_words(fault: Mapping[str, Any]) -> str:
     """``fault`` is one of the errors of a pydantic validation."""
+    if fault["type"] == "value_error":  # one of forecue's own checks, which gives its reason
+        return f"That cannot be used: {str(fault['ctx']['error']).rstrip('.')}."
     names = [part for part in fault["loc"] if isinstance(part, str) and part != "body"]
     remedy = next(
         (each for kind, each in _REMEDIES.items() if fault["type"].startswith(kind)), None

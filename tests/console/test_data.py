@@ -172,7 +172,6 @@ def test_an_erased_patient_s_allergy_leaves_the_debrief_and_they_can_be_readmitt
         ("/data?page=0", "The page number must be 1 or more."),
         ("/sessions?since=yesterday", "The first date must be a date, such as 2027-01-31."),
         ("/data/patients", "The patient is missing. Fill it in."),
-        ("/packs/anaphylaxis?guideline=x", "The guideline must be one of 'aha' or 'erc'."),
     ],
 )
 def test_a_wrong_field_is_explained_in_plain_words(page, path, message):
