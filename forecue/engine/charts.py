@@ -151,7 +151,8 @@ def _news(session: Session, followed: _Followed | None, clock_s: float) -> list[
     now_s = max(session.state.clock_s, clock_s)
     if followed is None:  # the patient was erased, but what they must not be given still holds
         allergies = tuple(sorted(session.state.charted_allergies))
-        gone = ChartRead(time_s=now_s, chart=None, allergies=allergies)
+        child = session.state.charted_child
+        gone = ChartRead(time_s=now_s, chart=None, allergies=allergies, child=child)
         return [gone, RiskScored(time_s=now_s, risk=None)]
     news: list[FromRecord] = []
     if followed.chart != session.chart:

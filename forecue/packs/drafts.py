@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,15 +14,23 @@ from forecue.packs.schema import SCHEMA_FILE, SCHEMA_LINE, pack_schema
 from forecue.private_files import private_folder, writing
 from forecue.procedure.scenario import SCENARIO_ID
 
+# Latin letters that Unicode does not take apart into a plain one and its accent.
+_PLAIN_LETTERS = {
+    ord(letter): plain
+    for letter, plain in zip("æœøđðłþ\u0131", "ae oe o d d l th i".split(), strict=True)
+}
+
 
 def new_pack(
     library: PackLibrary, name: str, model: str | None = None, path: Path | None = None
 ) -> Path:
     """Write a working pack, by default into the library. ``model`` is the text to start from."""
-    pack_id = spelled(re.sub(r"[^\w\s-]", " ", name))
+    letters = unicodedata.normalize("NFKD", name).casefold().translate(_PLAIN_LETTERS)
+    unaccented = "".join(each for each in letters if not unicodedata.combining(each))
+    pack_id = spelled(re.sub(r"[^\w\s-]", " ", unaccented))
     if not re.fullmatch(SCENARIO_ID, pack_id):
         raise ForecueError(
-            f"{name[:100]!r} cannot name a pack. Use up to 60 of a to z, digits, spaces and -."
+            f"{name[:100]!r} cannot name a pack. Use up to 60 Latin letters, digits, spaces and -."
         )
     path = path or library.folder / f"{pack_id}.yaml"
     if path.exists() or path.is_symlink():

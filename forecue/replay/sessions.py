@@ -19,7 +19,7 @@ def rerun(
     read = next((event for event in reversed(events) if isinstance(event, ChartRead)), None)
     patient = read.chart.patient if read and read.chart else None
     start = start.model_copy(update={"attendance": started.attendance, "patient": patient})
-    # An erased patient has no record, but what they must not be given still holds.
+    # An erased patient has no record, but their age group still holds.
     erased = [read.model_copy(update={"time_s": 0})] if read and not patient else []
     return store_whole(engine, start, [*erased, *with_end(inputs_of(events))])
 

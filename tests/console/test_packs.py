@@ -87,3 +87,11 @@ def test_a_pack_shows_its_own_guidelines_and_what_is_unconfirmed(served, copy):
     assert 'href="?guideline=ward" aria-current="true"' in html
     assert "<h2>Not confirmed</h2>" in html
     assert "<h2>Key times</h2>" in html
+
+
+def test_a_pack_s_name_may_have_accents(page):
+    page.goto("/packs")
+    page.get_by_label("Name").fill("Arrêt du cœur à Łódź")
+    page.get_by_role("button", name="Create").click()
+    expect(page.locator("#verdict")).not_to_have_text("Checking")
+    assert "title: Arrêt du cœur à Łódź" in home_library().find("arret-du-coeur-a-lodz").text

@@ -7,17 +7,18 @@ import pytest
 
 from forecue.debrief.analysis import analyse, debriefed
 from forecue.debrief.export import report
-from forecue.engine.engine import Engine
+from forecue.engine.engine import Engine, Submission
 from forecue.engine.stored import verify
 from forecue.privacy.erasure import RETENTION, erase_patient, erase_sessions, readmit_patient
 from forecue.procedure.events import ActionReported, SpeechHeard
 from forecue.procedure.summary import summarise
+from forecue.procedure.values import Demographics
 from forecue.records.events import HealthEvent, Person
 from forecue.replay.sessions import rerun
 from forecue.settings import Settings
 from forecue.store import erasure_record, patients, tables
 from forecue.store.log import EventLog
-from tests.engine.patients import ALLERGY, THREE_SHOCKS, start
+from tests.engine.patients import ALLERGY, THREE_SHOCKS, of_type, start
 from tests.engine.recordings import models
 from tests.released.reading import open_copy
 from tests.sessions import replay, stored_summary
@@ -86,6 +87,16 @@ def test_a_child_s_weight_goes_and_their_doses_are_not_judged_as_an_adult_s(log)
     assert (size.group, size.years, size.kilograms) == ("child", None, None)
     assert "dose" not in [fault.kind for fault in debrief.faults]
     assert verify(log, session).events > 0
+
+
+def test_an_open_session_of_an_erased_child_goes_on_as_a_child_s(log):
+    patients.add(log.database, [Person("p1", birth_year=datetime.now(UTC).year - 7)])
+    engine = Engine(log, models())
+    engine.submit([Submission("a", start())])
+    erase_patient(log, Settings(), "p1")
+    engine.follow_record("a")
+    gone = of_type(log.read("a").events, "chart_read")[-1]
+    assert (gone.chart, gone.child) == (None, Demographics(group="child"))
 
 
 def test_a_released_session_shows_no_allergy_and_is_named_as_keeping_it(tmp_path):
