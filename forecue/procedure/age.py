@@ -8,6 +8,7 @@ from forecue.procedure.values import AgeGroup, Demographics
 
 NEWBORN_YEARS = 28 / 365
 LIGHTEST_ADULT_KG = 35  # with no age, a lighter patient is taken for a child
+_LIGHTEST_OF_AN_ADULT_AGE_KG = 25  # a frail adult can weigh less than 35
 _WEIGHT_FOR_AGE = 0.5, 2  # a spoken weight outside these shares of the usual was misheard
 
 
@@ -35,7 +36,8 @@ def size_of(
     heard_years, heard_kg = _heard(patient, "child"), _heard(patient, "weight")
     if believe_speech and group != "newborn" and patient.has("newborn"):
         return Size("newborn", doubted=True)
-    light = heard_kg is not None and heard_kg < LIGHTEST_ADULT_KG and given.weight is None
+    lightest = LIGHTEST_ADULT_KG if years is None else _LIGHTEST_OF_AN_ADULT_AGE_KG
+    light = heard_kg is not None and heard_kg < lightest and given.weight is None
     doubted = believe_speech and group == "adult" and (patient.has("child") or light)
     if doubted:
         group, years, given = "child", None, Demographics()

@@ -16,8 +16,15 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 _BREAK = re.compile(r"[;,:()]|\.\s|\s-\s|\b(?:but|although|however)\b", re.IGNORECASE)
 _CLEARED = re.compile(
-    r"\s*(?:tolerate[sd]|can (?:have|take)|not allergic|no (?:known )?(?:allergy|reaction))\b",
+    r"\s*(?:tolerate[sd]|can (?:have|take)|not allergic|no (?:known )?(?:allergy|reaction)|"
+    r"denies (?:an |any )?allergy)\b|\s*[\w-]+ (?:is |was )?(?:well )?(?:tolerated|ok)\W*$",
     re.IGNORECASE,
+)
+# In these, having or being given a drug is what brought the reaction on.
+_CAUSED = _words(
+    r"(?:when|after|while|whilst|if|once|since)\W+(?:\w+\W+){0,2}(?:given|prescribed|received)\b|"
+    r"(?:given|prescribed|received|treated with)\b(?=.+\b(?:and|then) (?:got|developed|had|came))|"
+    r"has an? (?=(?:[\w-]+ ){1,3}(?:allerg|intoleran|\w*sensitiv))"
 )
 _BLAMED = _words(
     r"(?:allerg|reaction|intoleran|\w*sensitiv|anaphyla)\w* to (?:(?!\w+ to )\w+ ){0,2}(?:\w+)\s*$"
@@ -29,7 +36,8 @@ _TREATED = _words(
 )
 _INJECTOR = _words(r"epi ?-?pen|auto-? ?injector|jext|emerade|auvi")
 _DISSOLVED = re.compile(r"\w in (?!\d{4})", re.IGNORECASE)
-_LEAST_MISSPELT = 8  # letters: a shorter word is one slip from too many others
+_LEAST_MISSPELT = 6  # letters: a shorter word is one slip from too many others
+_LEAST_MISSPELT_BRAND = 8
 
 
 def allergens(formulary: Formulary, entry: str, codes: Iterable[str] = ()) -> set[str]:
@@ -40,6 +48,7 @@ def allergens(formulary: Formulary, entry: str, codes: Iterable[str] = ()) -> se
         if _CLEARED.match(part):
             still = _BLAMED.search(_CLEARED.sub("", part, count=1))
             part = still[0] if still else ""
+        part = _CAUSED.sub(" ", part)
         cause, treated = _BLAMED.search(part), _TREATED.search(part)
         if cause and not _TREATED.search(cause[0]):
             part = cause[0] if treated else part
@@ -55,7 +64,7 @@ def allergens(formulary: Formulary, entry: str, codes: Iterable[str] = ()) -> se
 
 
 def _named(formulary: Formulary, text: str) -> Iterator[str]:
-    said = words(text)
+    said = words(text.replace("\N{GREEK SMALL LETTER BETA}", "beta "))
     spotted = formulary.spot(said)
     yield from (match.meaning for match in spotted)
     yield from formulary.contained_in(said)
@@ -63,9 +72,16 @@ def _named(formulary: Formulary, text: str) -> Iterator[str]:
     known = {at for match in spotted for at in range(match.start, match.end)}
     for at, word in enumerate(said):
         if len(word.text) >= _LEAST_MISSPELT and at not in known:
-            for drug in formulary.drugs:
-                if any(OSA.distance(word.text, name) <= 1 for name in formulary.phrases(drug)):
-                    yield drug
+            yield from _misspelt(formulary, word.text)
+            yield from formulary.classes_by_stem(word.text)
+
+
+def _misspelt(formulary: Formulary, word: str) -> Iterator[str]:
+    for drug in formulary.drugs:
+        # Short brands are too like plain words: "versed" and "verses".
+        names = formulary.phrases(drug)[: None if len(word) >= _LEAST_MISSPELT_BRAND else 1]
+        if any(OSA.distance(word, name) <= 1 for name in names):
+            yield drug
 
 
 def ruled_out(formulary: Formulary, blamed: Iterable[str], *, cross: bool = True) -> set[str]:

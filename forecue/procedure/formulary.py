@@ -1,13 +1,14 @@
 """The drugs that forecue knows: their names, classes, strengths and plausible doses."""
 
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 from pydantic import Field
 
 from forecue.procedure.concepts import Phrase, Tag
 from forecue.procedure.phrases import Match, PhraseIndex, longest
-from forecue.procedure.values import Name, Route, Unit, Value, same_route
+from forecue.procedure.values import Name, Route, Unit, Value, omissible, same_route
 from forecue.procedure.words import Word, words
 
 
@@ -42,6 +43,7 @@ class Drug(Value):
 
 class DrugClass(Value):
     names: tuple[Phrase, ...] = ()
+    stems: tuple[Name, ...] = omissible((), "Of members' names: `cef-` begins, `-olol` ends one.")
     shared: bool = Field(False, description="An allergy to one member rules out the others.")
     cross: tuple[Tag, ...] = Field((), description="Classes that may cross-react.")
 
@@ -80,6 +82,12 @@ class Formulary(Value):
 
     def classes_in(self, said: Sequence[Word]) -> Iterator[str]:
         return (match.meaning for match in self._class_names.find(said))
+
+    def classes_by_stem(self, word: str) -> Iterator[str]:
+        """Yield the classes of a drug that the formulary lacks, by its generic name."""
+        for name, each in self.classes.items():
+            if any(fnmatchcase(word, stem.replace("-", "*")) for stem in each.stems):
+                yield name
 
     def contained_in(self, said: Sequence[Word]) -> Iterator[str]:
         return (match.meaning for match in self._products.find(said))

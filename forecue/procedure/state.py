@@ -92,7 +92,11 @@ class Procedure:
         assert medicine is not None
         given = self.described
         if given is None and (options.age is not None or options.weight):
-            given = Demographics(age=options.age, weight=options.weight, group=self._pack_group)
+            known = self.charted_child or self.scenario.patient or _AN_ADULT
+            # A weight alone leaves a child a child, and may still show that an adult is none.
+            young = known.age is not None and known.age < medicine.adult_from_years
+            age = known.age if young and options.age is None else options.age
+            given = Demographics(age=age, weight=options.weight, group=self._pack_group)
         given = given or self.charted_child or self.scenario.patient or _AN_ADULT
         # A mother's team speaks of her baby.
         settled = self.described is not None or "postpartum" in self.scenario.presumed

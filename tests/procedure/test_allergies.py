@@ -23,6 +23,11 @@ AMIODARONE = [
     "Amiodarone hypersensitivity",
     "Treated with amiodarone: anaphylaxis",
     "Cannot tolerate amiodarone",
+    "Rash when given amiodarone",
+    "Hives after he was given amiodarone",
+    "Was prescribed amiodarone and got a rash",
+    "Latex; has an amiodarone allergy",
+    "Amiodarone (lidocaine tolerated)",
     "Tolerates lidocaine, allergic to amiodarone",
     "Not allergic to penicillin but allergic to amiodarone",
     "Not allergic to penicillin and allergic to amiodarone",
@@ -68,6 +73,17 @@ AMIODARONE = [
         ("Latex, epinephrine", ("adrenaline",)),
         ("Penicillin needing admission, amiodarone", ("amiodarone", *PENICILLINS)),
         *((text, ("amiodarone",)) for text in AMIODARONE),
+        ("Denies allergy to morphine", ()),
+        ("Peanut: settled after adrenaline was given", ()),
+        ("Bee sting, given steroids and then admitted", ()),
+        ("Asprin", ("aspirin",)),
+        ("Meloxicam", ("aspirin",)),
+        ("Cefaclor", ("ceftriaxone",)),
+        ("Cephalgia with red wine", ()),
+        ("Phenoxymethylpenicillin", PENICILLINS),
+        ("\N{GREEK SMALL LETTER BETA}-lactams", PENICILLINS),
+        ("Hydrocodone", ("codeine", "morphine")),
+        ("Pancuronium", ("suxamethonium",)),
         ("Norepinephrine", ("noradrenaline",)),
         ("Ephedrine", ()),
         ("Penicillin V", PENICILLINS),
@@ -80,6 +96,12 @@ AMIODARONE = [
 def test_a_recorded_allergy_names_its_drugs_and_no_others(recorded, withheld):
     formulary = load_bundled("anaphylaxis", "erc").drugs
     assert ruled_out(formulary, allergens(formulary, recorded)) & WATCHED == set(withheld)
+
+
+@pytest.mark.parametrize("recorded", ["Prednisone", "Prednisolone"])
+def test_a_drug_that_the_body_turns_into_another_shares_its_allergy(recorded):
+    formulary = load_bundled("asthma").drugs
+    assert ruled_out(formulary, allergens(formulary, recorded)) == {"prednisone", "prednisolone"}
 
 
 def test_a_code_names_the_drug_whatever_its_text():

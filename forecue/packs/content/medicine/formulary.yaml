@@ -7,24 +7,25 @@
 # plausible The least and most that anyone gives an adult at once, in `unit`, by route. IV covers IO.
 # stock     The usual strengths, in `unit` per mL.
 
+# A class's stems place a drug that is not listed: `cef-` begins its name, and `-olol` ends it.
 classes:
-  penicillin: {names: [penicillin*, pcn, beta lactam*], shared: true, cross: [cephalosporin]}
-  cephalosporin: {names: [cephalosporin*, cefalosporin*, beta lactam*], shared: true}
-  carbapenem: {names: [carbapenem*, beta lactam*], shared: true}
-  quinolone: {names: [quinolone*, fluoroquinolone*], shared: true}
+  penicillin: {names: [penicillin*, pcn, beta lactam*], stems: [-cillin, -cillinam], shared: true, cross: [cephalosporin]}
+  cephalosporin: {names: [cephalosporin*, cefalosporin*, beta lactam*], stems: [cef-, ceph-in, ceph-ine], shared: true}
+  carbapenem: {names: [carbapenem*, beta lactam*], stems: [-penem], shared: true}
+  quinolone: {names: [quinolone*, fluoroquinolone*], stems: [-oxacin], shared: true}
   aminoglycoside: {names: [aminoglycoside*], shared: true}
-  nsaid: {names: [nsaid*, non steroidal, nonsteroidal, salicylate*], shared: true}
-  opiate: {names: [opiate*], shared: true}
+  nsaid: {names: [nsaid*, non steroidal, nonsteroidal, salicylate*], stems: [-profen, -fenac, -oxicam, -coxib, -metacin, -methacin], shared: true}
+  opiate: {names: [opiate*], stems: [-codone, -codeine, -morphone], shared: true}
   opioid: {names: [opioid*, opiate*, narcotic*]}
-  benzodiazepine: {names: [benzodiazepine*, benzo|benzos], shared: true}
+  benzodiazepine: {names: [benzodiazepine*, benzo|benzos], stems: [-azepam, -azolam], shared: true}
   steroid: {names: [steroid|steroids, corticosteroid*, glucocorticoid*]}
   antihistamine: {names: [antihistamine*, anti histamine*]}
-  amide: {names: [amide|amides, local anaesthetic*|anesthetic*, bupivacaine|ropivacaine|prilocaine], shared: true}
-  beta_blocker: {names: [beta (adrenergic) block*, betablock*], shared: true}
+  amide: {names: [amide|amides, local anaesthetic*|anesthetic*, bupivacaine|ropivacaine|prilocaine], stems: [-vacaine], shared: true}
+  beta_blocker: {names: [beta (adrenergic) block*, betablock*], stems: [-olol, -ilol, -alol], shared: true}
   calcium_blocker: {names: [calcium (channel) block*|antagonist*]}
   av_blocker: {}
-  muscle_relaxant: {names: [muscle relaxant*, neuromuscular block*, paralytic*], shared: true}
-  heparin: {names: [heparins, lmwh], shared: true}
+  muscle_relaxant: {names: [muscle relaxant*, neuromuscular block*, paralytic*], stems: [-curonium, -curium], shared: true}
+  heparin: {names: [heparins, lmwh], stems: [-parin], shared: true}
   thienopyridine: {names: [thienopyridine*], shared: true}
   hydantoin: {names: [hydantoin*], shared: true}
   ergot: {names: [ergot|ergots, ergotamine], shared: true}
@@ -123,7 +124,7 @@ drugs:
   dexamethasone: {concept: steroid, names: [decadron|dexameth], codes: [RXNORM:3264, SNOMED:372584003], classes: [steroid], plausible: {IV: [2, 20], IM: [2, 20], oral: [2, 20]}}
   methylprednisolone: {concept: steroid, names: [methylpred*, methyl pred*, solumedrol, solu medrol], codes: [RXNORM:6902], classes: [steroid], plausible: {IV: [20, 1000], IM: [20, 250]}}
   prednisolone: {concept: steroid, names: [pred], codes: [RXNORM:8638], classes: [steroid], plausible: {oral: [5, 100]}}
-  prednisone: {concept: steroid, codes: [RXNORM:8640], classes: [steroid], plausible: {oral: [5, 100]}}
+  prednisone: {concept: steroid, ingredients: [prednisolone], codes: [RXNORM:8640], classes: [steroid], plausible: {oral: [5, 100]}}
   chlorphenamine: {concept: antihistamine, names: [chlorphen*, piriton], codes: [RXNORM:2400], classes: [antihistamine], plausible: {IV: [2.5, 20], IM: [2.5, 20], oral: [2, 8]}}
   diphenhydramine: {concept: antihistamine, names: [benadryl], codes: [RXNORM:3498], classes: [antihistamine], plausible: {IV: [10, 100], IM: [10, 100], oral: [12.5, 100]}}
   cetirizine: {concept: antihistamine, names: [zyrtec|reactine|piriteze], codes: [RXNORM:20610], classes: [antihistamine], plausible: {oral: [2.5, 20], IV: [2.5, 10]}}
