@@ -148,6 +148,9 @@ def resolve(document: Document) -> Scenario:
     for name in (shared.keys() - vocabulary("curriculum", base).keys()).intersection(own):
         cause = f"{name!r} is a shared concept. To add wording to it, use the section 'phrases'."
         document.refuse(("concepts", name), cause)
+    for name in shared.keys() & map(str, document.section("states")):
+        cause = f"{name!r} is a shared concept. Give the state another name."
+        document.refuse(("states", name), cause)
     _check_advice(document, included, shared)
     states = {*medicine(base).states, *map(str, document.section("states"))}
     pack = document.read(Pack, {*shared, *own, *routines, *states})

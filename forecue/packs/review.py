@@ -8,6 +8,7 @@ from forecue.packs.documents import Document
 from forecue.packs.faults import Fault, PackError, in_order
 from forecue.packs.loading import parse_pack
 from forecue.packs.medicine import vocabulary
+from forecue.packs.own_drugs import second_names
 from forecue.procedure.clock import Clock
 from forecue.procedure.events import Options
 from forecue.procedure.medicine import Phase
@@ -23,6 +24,10 @@ from forecue.understanding.interpreter import interpreter_for
 Remark = tuple[Location, str]
 
 _FORMS = ("phrases", "stated", "ordered", "absent")
+_UNJUDGED = (
+    "its 'how' is not shown, since the rules cannot judge an amount there. "
+    "Give each dose as the 'dose' of a treatment."
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,8 @@ class _Reviewer:
     def dangers(self) -> Iterator[Remark]:
         """Yield what must be mended. Such a pack still runs, and the rules withhold the advice."""
         scenario, core = self._scenario, vocabulary("core")
+        for own, twin in second_names(scenario).items():
+            yield ("formulary", own), f"{own!r} is a second name for {twin!r}. Use {twin!r}."
         for i, each in enumerate(scenario.treatments[: len(self._document.section("treatments"))]):
             name = scenario.drug_of(each.concept, each.drug)
             if name is None or each.dose is None:
@@ -93,8 +100,11 @@ class _Reviewer:
         yield from self._of_checklist()
         yield from self._of_phrases()
         # What a pack includes comes after its own entries.
-        for i in range(len(self._document.section("treatments"))):
-            for cause in self._of_treatment(self._scenario.treatments[i]):
+        for i, written in enumerate(self._document.section("treatments").values()):
+            treatment = self._scenario.treatments[i]
+            if Treatment.model_validate(written).how and not treatment.how:
+                yield ("treatments", i), _UNJUDGED
+            for cause in self._of_treatment(treatment):
                 yield ("treatments", i), cause
         for i in range(len(self._document.section("timers"))):
             for cause in self._of_timer(self._scenario.timers[i]):

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from forecue.procedure.circulation import SHOCKS
 from forecue.procedure.findings import is_present
-from forecue.procedure.medicine import GuidelineDose
+from forecue.procedure.medicine import ALWAYS, GuidelineDose
 from forecue.procedure.quantities import amount_in, for_weight, is_volume
-from forecue.procedure.safety import Breach, Step, doses_so_far, phase_was_heard, too_few
+from forecue.procedure.safety import USUAL_KG, Breach, Step, doses_so_far, phase_was_heard, too_few
 from forecue.procedure.scenario import Treatment
 from forecue.procedure.values import Dose, Route, same_route
 
@@ -18,6 +18,7 @@ _ROUNDING = {"adult": 0.1, "child": 0.25}
 _AN_AMOUNT = re.compile(
     r"\d\s*(?:J|joules?|mg|micrograms?|mcg|g|mL|L|units?|mA|%)(?!\w)|\d:\d", re.I
 )
+_HAVE_AN_ENERGY = frozenset((*SHOCKS, "defib_charge"))
 _RULE = "dose_follows_the_guideline"
 
 
@@ -43,7 +44,7 @@ class Allowed:
 def for_the_patient(treatment: Treatment, step: Step) -> tuple[Treatment, str | None]:
     """Return a treatment with this patient's dose, or without an amount and with the reason."""
     size, dose = step.state.size, treatment.dose
-    own = size.group == "adult" or (treatment.for_children and size.group == "child")
+    own = size.group == "adult" or (size.group == "child" and _suits_the_child(treatment, step))
     if own and not size.doubted and not (dose and dose.per == "kg" and not size.kilograms):
         dose = dose and for_weight(dose, size.kilograms or 0, cap=treatment.cap)
         return treatment.model_copy(update={"dose": dose}), None
@@ -61,9 +62,27 @@ def for_the_patient(treatment: Treatment, step: Step) -> tuple[Treatment, str | 
             how = ", ".join(filter(None, (basis, each.how)))
             return treatment.model_copy(update={"dose": child_dose, "how": how}), None
     how = "" if dose or _AN_AMOUNT.search(treatment.how) else treatment.how
-    dosed = dose or step.tags & {*SHOCKS, "defib_charge"}
+    dosed = dose or step.tags & _HAVE_AN_ENERGY
     bare = {"dose": Dose(route=route) if route else None, "how": how}
     return treatment.model_copy(update=bare), _why_no_amount(step) if dosed else None
+
+
+def _suits_the_child(treatment: Treatment, step: Step) -> bool:
+    """A pack's own dose for children needs this child's size, and never exceeds the guideline's."""
+    size, dose = step.state.size, treatment.dose
+    if not treatment.for_children or dose is None:
+        return treatment.for_children and not (step.tags & _HAVE_AN_ENERGY or _drug(step))
+    if size.kilograms is None and size.years is None:
+        return False
+    whenever = {"during": ALWAYS, "finding": (), "after_doses": 0}
+    table = _fitting(step, (each.model_copy(update=whenever) for each in _children(step)))
+    alike = [each for each in table if each.dose and same_route(each.dose.route, dose.route)]
+    whole = replace(
+        step,
+        dose=for_weight(dose, size.kilograms or 0, cap=treatment.cap) if size.kilograms else dose,
+    )
+    limits = (_allowed(each, size.kilograms) for each in alike or table)
+    return not table or any(each and 0 < (each.ratio(whole.quantity) or 0) <= 1 for each in limits)
 
 
 def _basis(step: Step) -> str:
@@ -90,7 +109,7 @@ def misdosed(step: Step) -> Breach | None:
     allowed = [each for each in _right_doses(step) if _may_go(dose.route, each.most.route)]
     ratios = [(ratio, each) for each in allowed if (ratio := each.ratio(dose))]
     if not ratios:
-        return _wrong_route(step) or _unverified(step, allowed)
+        return _wrong_route(step) or _adult_sized(step) or _unverified(step, allowed)
     ratio, nearest = min(ratios, key=lambda found: max(found[0], 1 / found[0]))
     if abs(ratio - 1) <= _ROUNDING.get(size.group, 0) * (2 if size.estimated else 1):
         return None
@@ -141,6 +160,19 @@ def _wrong_route(step: Step) -> Breach | None:
     return None
 
 
+def _adult_sized(step: Step) -> Breach | None:
+    """With no child's dose to go by, ask about one far above any adult's, weight for weight."""
+    size, name = step.state.size, _drug(step)
+    if name is None or size.group == "adult" or not size.kilograms:
+        return None
+    drug = step.state.scenario.drugs.drugs[name]
+    limits, amount = drug.range_for(step.quantity.route), amount_in(step.quantity, drug.unit)
+    if limits and amount and amount / size.kilograms > DANGEROUS_OVER * limits[1] / USUAL_KG:
+        why = f"{_basis(step)} that is several times the most that an adult is given, by weight"
+        return Breach(_RULE, why, "dose", critical=True, certain=False)
+    return None
+
+
 def _unverified(step: Step, allowed: list[Allowed]) -> Breach | None:
     """Ask about a number that fits no unit, since it may be a tenfold error."""
     dose = step.quantity
@@ -156,7 +188,8 @@ def _unverified(step: Step, allowed: list[Allowed]) -> Breach | None:
 def _fits_a_later_dose(step: Step) -> bool:
     """Whether it would be right had an earlier dose gone unheard, and there was time for one."""
     so_far = doses_so_far(step)
-    later = (each for each in _right_doses(step, so_far + 1) if each.ratio(step.quantity) == 1)
+    dose, right = step.quantity, _right_doses(step, so_far + 1)
+    later = (r for r in right if _may_go(dose.route, r.most.route) and r.ratio(dose) == 1)
     rules = step.state.scenario.rules_of(step.tags)
     too_soon = any(r.dose_number == so_far + 2 and too_few(r, step) for r in rules)
     return any(later) and not too_soon

@@ -5,6 +5,8 @@ from forecue.procedure.state import Procedure
 
 FRESH_S = 60  # after this long, a finding may have changed without a word being heard
 _ENDED_BY_A_PULSE = "vf", "shockable", "asystole", "pea"
+_SLOW = "bradycardia", "slow_pulse"  # each is over once a fast rhythm is heard
+_FAST = "tachycardia", "svt", "vt", "fast_pulse"
 
 
 def is_present(state: Procedure, name: str) -> bool:
@@ -47,6 +49,8 @@ def _is_found(state: Procedure, name: str) -> bool:
     patient = state.patient
     if name in _ENDED_BY_A_PULSE and patient.has(name):
         return patient.stated[name].position >= patient.arrest_ended
+    if name in _SLOW and patient.has(name) and (faster := patient.last(*_FAST)):
+        return patient.stated[name].position > faster.position
     return patient.has(name) or name in state.scenario.presumed
 
 

@@ -28,7 +28,7 @@ LEAD_S = 90  # how long before an action is allowed it may be prepared
 SLACK_S = 15  # a dose is timed by the words around it, so an interval is only this exact
 ALLERGY = "nothing_the_patient_reacts_to"
 IMPLAUSIBLE = "dose_must_be_plausible"
-_USUAL_KG = 70
+USUAL_KG = 70
 
 Stage = Literal["prepare", "due", "done"]
 Verdict = Literal["indication", "route", "dose", "order", "early"]
@@ -78,7 +78,7 @@ class Step:
     def quantity(self) -> Dose:
         """The dose in the drug's own unit, as far as it can be worked out."""
         scenario, size = self.state.scenario, self.state.size
-        dose = for_weight(self.dose or Dose(), size.kilograms or _USUAL_KG)
+        dose = for_weight(self.dose or Dose(), size.kilograms or USUAL_KG)
         drug = scenario.drug_of(self.concept, self.drug)
         child = size.group != "adult"
         return worked_out(dose, scenario.drugs.drugs[drug], child=child) if drug else dose

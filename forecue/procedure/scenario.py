@@ -316,7 +316,8 @@ class Scenario(Exercise):
             formulary = self.drugs
             drugs = {drug for drug in formulary.drugs if formulary.tags(drug).intersection(tags)}
             # An infusion runs beside the doses, and is not one of them.
-            own = (n for n, each in self.concepts.items() if each.drug in drugs and not each.once)
+            doses = {n: c for n, c in self.concepts.items() if not (c.once and c.kind == "drug")}
+            own = (name for name, each in doses.items() if each.drug in drugs)
             self._carriers[tags] = frozenset((*tags, *own, *map(formulary.concept_of, drugs)))
         return self._carriers[tags]
 

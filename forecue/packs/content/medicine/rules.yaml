@@ -7,7 +7,7 @@ states:
   irregular_broad: {all: [broad_complex], any: [irregular_rhythm, af]}
   pre_excited_af: {all: [pre_excitation], any: [irregular_rhythm, af]}
   broad_rhythm: {any: [broad_complex, vt, torsades]}
-  tachyarrhythmia: {any: [tachycardia, svt, af, vt, fast_pulse, broad_complex]}
+  tachyarrhythmia: {any: [tachycardia, svt, af, vt, fast_pulse, broad_complex], unless: [bradycardia, slow_pulse]}
   fast_with_a_pressure: {all: [blood_pressure], any: [vt, fast_pulse, broad_complex]}
   slow_but_beating: {all: [slow_pulse], unless: [no_pulse, cardiac_arrest]}
   poor_breathing: {any: [slow_breathing, apnoea]}
@@ -190,6 +190,13 @@ rules:
     dose_number: 2
     after: {shock: 5}
   - name: amiodarone_follows_third_shock
+    why: a child's third dose follows shock 5 at the earliest
+    of: [amiodarone]
+    during: [shockable]
+    dose_number: 3
+    after: {shock: 5}
+    advice_only: true
+  - name: amiodarone_follows_third_shock
     why: the second dose in an arrest is at most 150 mg
     of: [amiodarone]
     during: [shockable]
@@ -227,7 +234,7 @@ rules:
   - name: no_adenosine_in_asthma
     why: it can cause bronchospasm in asthma
     of: [adenosine]
-    finding: [asthma]
+    finding: [asthma, acute_asthma]
     critical: true
   - name: no_av_blocker_in_these_rhythms
     why: in an irregular broad rhythm it can bring on VF
@@ -257,7 +264,7 @@ rules:
   - name: no_beta_blocker_in_asthma
     why: it can cause bronchospasm in asthma
     of: [beta_blocker]
-    finding: [asthma]
+    finding: [asthma, acute_asthma]
     critical: true
 
   # Bradycardia
@@ -319,6 +326,8 @@ rules:
     of: [compressions]
     ages: [newborn]
     requires: [bag_mask, rescue_breaths, intubation, supraglottic]
+  - {name: not_for_a_newborn, why: a newborn's dose is 0.01 to 0.03 mg/kg, of: [adrenaline], ages: [newborn], routes: [IV], most: {amount: 0.2, unit: mg}, critical: true}
+  - {name: not_for_a_newborn, why: a newborn's dose is 0.01 to 0.03 mg/kg, of: [adrenaline], ages: [newborn], except_routes: [IV], most: {amount: 0.5, unit: mg}, critical: true}
   - {name: not_for_a_newborn, why: it is not given to a newborn, of: [naloxone], ages: [newborn]}
   - {name: not_for_a_newborn, why: a newborn is not suctioned by routine, of: [suction], ages: [newborn], advice_only: true}
   - {name: cpr_is_not_paused, why: CPR is not paused, of: [pause_cpr], advice_only: true}
@@ -449,7 +458,7 @@ rules:
     finding: [trauma]
     most_in_all: {amount: 1000, unit: mL}
   - {name: no_ergot_in_hypertension, why: it raises the blood pressure further, of: [ergot], finding: [hypertension, pre_eclampsia, eclampsia], critical: true}
-  - {name: carboprost_keeps_its_limits, why: it causes bronchospasm in asthma, of: [carboprost], finding: [asthma], critical: true}
+  - {name: carboprost_keeps_its_limits, why: it causes bronchospasm in asthma, of: [carboprost], finding: [asthma, acute_asthma], critical: true}
   - {name: carboprost_keeps_its_limits, why: it never goes into a vein, of: [carboprost], routes: [IV], critical: true}
   - {name: carboprost_keeps_its_limits, why: it is repeated after 15 minutes, of: [carboprost], interval_s: 900}
   - {name: carboprost_keeps_its_limits, why: the most in all is 2 mg, of: [carboprost], most_in_all: {amount: 2, unit: mg}, unnamed: {amount: 0.25, unit: mg}}
