@@ -3,21 +3,23 @@
 Run it from the repository's root: python -m benchmarks.kafka_fairness
 
 A quiet room sends a message five times a second while its neighbour sends each load at once. A wait
-runs from Kafka's receipt of that message to its receipt of the answer.
+runs from Kafka's receipt of that message to its receipt of the answer. The worker's CPU time within
+a wait tells what the wait would be if nothing else kept the machine busy.
 """
 
 import argparse
 import os
 import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import closing
 from multiprocessing import get_context
 
 import numpy as np
 from kafka import KafkaConsumer, TopicPartition
+from numpy.typing import NDArray
 
-from benchmarks.kafka_centre import Centre, open_centre
+from benchmarks.kafka_centre import Centre, Measured, open_centre
 from benchmarks.late_events import START, actions, with_corrections, with_late_ones
 from forecue.procedure.events import (
     ClockTicked,
@@ -32,6 +34,7 @@ from forecue.procedure.values import MAX_SESSION_S, MAX_TEXT
 from forecue.streams import Cluster, Output, Publisher
 
 PERIOD_S = 0.2
+SAMPLES = 20  # of the worker's CPU time, in each period
 LEAST_PROBES = 15
 
 Load = list[StartRequested | Input]
@@ -62,46 +65,53 @@ def loads(count: int) -> Iterator[tuple[str, Load]]:
 
 
 def send(room: str, load: Load) -> None:
+    time.sleep(1)  # so that the probes have begun
     with Publisher() as publisher:
         for message in (*load, SessionEnded(time_s=0)):
             publisher.send(room, message)
 
 
-def waits_ms(cluster: Cluster, sender: ProcessPoolExecutor, room: str, load: Load) -> list[float]:
-    """Probe the quiet room until the loud one has ended."""
+def waits_ms(
+    cluster: Cluster, worker: Measured, sending: Future[None]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Probe the quiet room until the loud one has ended. Returns waits, and CPU time in each."""
     answers, sent, ended = TopicPartition(cluster.topic("advisories"), 0), 0, False
-    waits: list[float] = []
+    waits: list[tuple[float, float]] = []
+    cpu: list[tuple[float, float]] = []
     with Publisher(cluster) as quiet, closing(KafkaConsumer(**cluster.client_options())) as reader:
         reader.assign([answers])
         reader.seek(answers, reader.end_offsets([answers])[answers])
-        sending = sender.submit(send, room, load)
         while not ended or len(waits) < max(sent, LEAST_PROBES):
             if not ended or sent < LEAST_PROBES:
                 quiet.send("quiet", MicrophoneChanged(time_s=0, state="resumed"))
                 sent += 1
-            time.sleep(PERIOD_S)
+            for _ in range(SAMPLES):
+                cpu.append((time.time(), worker.cpu_s))
+                time.sleep(PERIOD_S / SAMPLES)
             for record in reader.poll(10, max_records=100_000).get(answers, []):
                 if record.key == b"quiet" and b"microphone_changed" in record.value:
                     asked_at = Output.model_validate_json(record.value).at
-                    waits.append(record.timestamp - 1000 * asked_at.timestamp())
+                    waits.append((asked_at.timestamp(), record.timestamp / 1000))
                 ended |= b'"session_ended"' in record.value
             if sending.done():
                 sending.result()
-    return waits
+    cpu.append((time.time(), worker.cpu_s))
+    return 1000 * np.diff(waits), 1000 * np.diff(np.interp(waits, *np.transpose(cpu)))
 
 
 def run(centre: Centre, count: int) -> None:
     os.environ["FORECUE_KAFKA_PARTITIONS"] = "1"
     cluster = centre.renew()
-    with centre.run(), ProcessPoolExecutor(1, get_context("spawn")) as sender:
+    with centre.run() as worker, ProcessPoolExecutor(1, get_context("spawn")) as sender:
         with Publisher(cluster) as publisher:
             publisher.send("quiet", START)
-        waits_ms(cluster, sender, "warming", [START, SpeechHeard(time_s=1, text="No pulse.")])
-        print("| The other room sends | Median wait, ms | Longest | Probes |")
-        print("| --- | --- | --- | --- |")
+        warming: Load = [START, SpeechHeard(time_s=1, text="No pulse.")]
+        waits_ms(cluster, worker, sender.submit(send, "warming", warming))
+        print("| The other room sends | Median wait, ms | Longest | Most CPU in one | Probes |")
+        print("| --- | --- | --- | --- | --- |")
         for number, (name, load) in enumerate(loads(count)):
-            waits = waits_ms(cluster, sender, f"loud-{number}", load)
-            row = f"{np.median(waits):.0f} | {max(waits):.0f} | {len(waits)}"
+            waits, cpu = waits_ms(cluster, worker, sender.submit(send, f"loud-{number}", load))
+            row = f"{np.median(waits):.0f} | {waits.max():.0f} | {cpu.max():.0f} | {len(waits)}"
             print(f"| {name} | {row} |", flush=True)
 
 

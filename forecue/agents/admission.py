@@ -1,5 +1,6 @@
 """Whether a session takes a well-formed message. One that could do nothing, or harm, is refused."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from hashlib import sha256
 
@@ -13,6 +14,7 @@ from forecue.procedure.events import (
     Input,
     SessionEnded,
     SessionStarted,
+    SpeechHeard,
     StartRequested,
 )
 from forecue.store.log import EventLog
@@ -20,7 +22,9 @@ from forecue.store.refusals import Refusal
 from forecue.streams.inputs import CONSOLE, Received, RefusedError, content_of
 
 MAX_LEAP_S = 15 * 60
-MAX_EARLY = 200  # they are all read when the start comes, while other rooms wait
+# What is stored before a start is all read when that comes, while other rooms wait.
+MAX_EARLY = 12
+MAX_EARLY_TEXT = 2000
 
 
 class PrematureError(RefusedError):
@@ -28,6 +32,11 @@ class PrematureError(RefusedError):
 
     def __init__(self, reason: str) -> None:
         super().__init__("invalid", reason)
+
+
+class StartAwaitedError(PrematureError):
+    def __init__(self) -> None:
+        super().__init__("The session's start has not come. Send that, then this message again.")
 
 
 class ReusedIdError(RefusedError):
@@ -91,6 +100,8 @@ def is_for_another_team(session: Session, start: StartRequested | None, at: date
 
 def check_message(session: Session, message: StartRequested | Input) -> None:
     state = session.state
+    if _holds_enough(session.early) and not isinstance(message, StartRequested):
+        raise StartAwaitedError
     match message:
         case StartRequested() if state:
             raise RefusedError(
@@ -110,11 +121,14 @@ def check_message(session: Session, message: StartRequested | Input) -> None:
             if state and (done := state.patient.done.get(named.concept)):
                 nearest_s = min((fact.time_s for fact in done), key=lambda s: abs(s - from_s))
                 cause += f" The nearest is at {nearest_s!r}."
-        case _ if session.early_inputs >= MAX_EARLY and not isinstance(message, StartRequested):
-            cause = f"{MAX_EARLY} inputs already wait for this session's start. Send that first."
         case _:
             return
     raise PrematureError(cause)
+
+
+def _holds_enough(early: Sequence[Input]) -> bool:
+    text = sum(len(each.text) for each in early if isinstance(each, SpeechHeard))
+    return len(early) >= MAX_EARLY or text >= MAX_EARLY_TEXT
 
 
 def check_time(session: Session, message: Input, at: datetime, *, live: bool) -> None:

@@ -5,9 +5,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from heapq import merge
+from itertools import chain, islice
 
 from forecue.agents.deliveries import Delivery
-from forecue.streams.inputs import session_of
+from forecue.streams.inputs import heading_of, session_of
 
 MAX_BYTES = 256 << 20
 OVERHEAD_BYTES = 400  # what Python needs for a message, beyond its value
@@ -18,21 +19,28 @@ Queued = tuple[str | None, Delivery]  # with its session, if it names one
 @dataclass(slots=True)
 class _Queue:
     sources: dict[tuple[str, int], deque[Delivery]] = field(default_factory=dict)  # by partition
-    served_s: float = 0
+    start: Delivery | None = None  # brought forward
     paused_until_s: float = 0
 
     def __iter__(self) -> Iterator[Delivery]:
         """Kafka orders only a partition, so its clock decides between the two input topics."""
-        return merge(*self.sources.values(), key=lambda delivery: delivery.sent_s)
+        in_order = merge(*self.sources.values(), key=lambda delivery: delivery.sent_s)
+        return chain([self.start], in_order) if self.start else in_order
+
+    def remove(self, delivery: Delivery) -> None:
+        source = delivery.topic, delivery.partition
+        if delivery is self.start:
+            self.start = None
+            return
+        self.sources[source].remove(delivery)
+        if not self.sources[source]:
+            del self.sources[source]
 
 
 class Backlog:
-    """A room that has just spoken goes first, however much the others have waiting."""
-
     def __init__(self) -> None:
         self._queues: dict[str | None, _Queue] = {}
         self._count = self._bytes = 0
-        self._newcomers_only = False
 
     def __len__(self) -> int:
         return self._count
@@ -51,44 +59,33 @@ class Backlog:
             self._count += 1
             self._bytes += each.size
 
-    def next_up(self, most: int) -> list[Queued]:
-        """Return one message of each room after another, from the room served longest ago.
-
-        Rooms that have just spoken get every other turn to themselves, so that their answers do
-        not wait for one more of a busy room's messages.
-        """
-        ready = sorted(self.ready(), key=lambda session: self._queues[session].served_s)
-        newcomers = [session for session in ready if not self._queues[session].served_s]
-        self._newcomers_only = bool(newcomers) and not self._newcomers_only
-        ready = newcomers if self._newcomers_only else ready
-        rooms = deque((session, iter(self._queues[session])) for session in ready[:most])
-        found: list[Queued] = []
-        while rooms and len(found) < most:
-            session, deliveries = rooms.popleft()
-            if delivery := next(deliveries, None):
-                found.append((session, delivery))
-                rooms.append((session, deliveries))
-        return found
+    def first_of(self, session: str | None, most: int) -> deque[Delivery]:
+        return deque(islice(self._queues[session], most))
 
     def remove(self, done: Iterable[Queued]) -> None:
         """Drop messages that were first in their queues."""
         for session, delivery in done:
-            queue, source = self._queues[session], (delivery.topic, delivery.partition)
-            queue.sources[source].popleft()
-            queue.served_s, queue.paused_until_s = time.monotonic(), 0
+            queue = self._queues[session]
+            queue.remove(delivery)
+            queue.paused_until_s = 0
             self._count -= 1
             self._bytes -= delivery.size
-            if not queue.sources[source]:
-                del queue.sources[source]
-            if not queue.sources:
+            if not (queue.sources or queue.start):
                 del self._queues[session]
+
+    def bring_start_forward(self, session: str) -> bool:
+        """Put a room's start before the messages that wait for it. Returns whether it has one."""
+        queue = self._queues[session]
+        if queue.start is None:
+            likely = (each for each in queue if b"start" in (each.value or b""))
+            if start := next((each for each in likely if heading_of(each.value).is_start), None):
+                queue.remove(start)
+                queue.start = start
+        return queue.start is not None
 
     def pause(self, session: str, for_s: float) -> None:
         """Pass over a room that waits for something, with all that is behind its next message."""
         self._queues[session].paused_until_s = time.monotonic() + for_s
-
-    def send_to_back(self, session: str) -> None:
-        self._queues[session].served_s = time.monotonic()
 
     def ready(self) -> list[str | None]:
         now_s = time.monotonic()
@@ -99,7 +96,9 @@ class Backlog:
 
     def oldest(self) -> list[Delivery]:
         """Return each room's first message in each partition."""
-        return [each[0] for queue in self._queues.values() for each in queue.sources.values()]
+        queues = self._queues.values()
+        firsts = [each[0] for queue in queues for each in queue.sources.values()]
+        return firsts + [queue.start for queue in queues if queue.start]
 
     def behind(self, by_s: float) -> set[str]:
         """Return the rooms that are working through messages older than this."""

@@ -1,13 +1,12 @@
 """One transaction of Kafka's messages. Each takes effect, is a repeat, or is rejected."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import cast
 
 from forecue.agents import admission
-from forecue.agents.backlog import Queued
 from forecue.agents.deliveries import Delivery
 from forecue.agents.rounds import time_in
 from forecue.agents.transaction import Transaction
@@ -43,12 +42,17 @@ Prepare = Callable[[Scenario], object]  # to listen. It may raise ``ModelPending
 
 
 class Turn(Transaction):
-    def __init__(self, engine: Engine, planned: Sequence[Queued], prepare: Prepare) -> None:
-        self._sessions = {session for session, _ in planned if session}
+    def __init__(
+        self, engine: Engine, planned: Mapping[str | None, Iterable[Delivery]], prepare: Prepare
+    ) -> None:
+        self._sessions = {session for session in planned if session}
         super().__init__(engine, self._sessions)
         self._prepare = prepare
-        self.waiting: set[str] = set()  # for a model, a patient's record or a score
-        database, ids = engine.log.database, [delivery.id for _, delivery in planned]
+        self.waiting: set[str] = set()  # for a start, a model, a patient's record or a score
+        database, ids = (
+            engine.log.database,
+            [each.id for queue in planned.values() for each in queue],
+        )
         found = refusals.find(database, ids, self._sessions) if planned else []
         self._refused = {each.delivery: each for each in found}
         self._closed_by = {each.session: each for each in found if each.closes_key}
@@ -96,7 +100,7 @@ class Turn(Transaction):
     def _is_ready(self, session: Session, message: StartRequested | Input) -> bool:
         """Do a little of what the session would otherwise do all at once to read the message."""
         if session.state is None:
-            if isinstance(message, StartRequested) and session.early_inputs:
+            if isinstance(message, StartRequested) and session.early:
                 self._prepare(with_medicine(message.scenario))
             return True
         if session.is_listening or not isinstance(message, _READ):

@@ -74,7 +74,7 @@ class Session:
         self._conversation: Conversation | None = None  # made when the next line needs it
         self._to_recall = deque[SpeechHeard](maxlen=REMEMBERED_LINES)
         self._input_ids: set[str] = set()
-        self._early: list[Input] = []  # inputs that came before the start
+        self.early: list[Input] = []  # inputs that came before the start
         self.restore(past)
 
     def restore(self, past: Iterable[Record]) -> None:
@@ -91,11 +91,7 @@ class Session:
     def clock_s(self) -> float:
         if self.state:
             return self.state.clock_s
-        return max((message.time_s for message in self._early), default=0)
-
-    @property
-    def early_inputs(self) -> int:
-        return len(self._early)
+        return max((message.time_s for message in self.early), default=0)
 
     @property
     def is_listening(self) -> bool:
@@ -105,7 +101,7 @@ class Session:
     @property
     def ended_early(self) -> bool:
         """Whether its end has come before its start."""
-        return any(isinstance(message, SessionEnded) for message in self._early)
+        return any(isinstance(message, SessionEnded) for message in self.early)
 
     @property
     def awaits_risk(self) -> bool:
@@ -175,7 +171,7 @@ class Session:
             title=request.title,
             attendance=request.attendance,
         )
-        early, records = self._early, self._log(started, input_id)
+        early, records = self.early, self._log(started, input_id)
         if chart:  # before the early inputs, whose advice must heed it
             records += self._log(self.reading(chart))
         if risk:
@@ -251,13 +247,13 @@ class Session:
         if record.input_id:
             self._input_ids.update(record.input_id.split(ID_SEPARATOR))
         if isinstance(record.event, SessionStarted):
-            self.state, self._early = begin_with_medicine(record.event), []
+            self.state, self.early = begin_with_medicine(record.event), []
             self.started_at = record.event.started_at
             self.learners = record.event.attendance.learners
         elif self.state:
             self.state = state
         elif isinstance(record.event, Input):
-            self._early.append(record.event)
+            self.early.append(record.event)
         if isinstance(record.event, ChartRead):
             self.chart = record.event.chart
         elif isinstance(record.event, RiskScored):

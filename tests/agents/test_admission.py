@@ -144,15 +144,22 @@ def test_what_follows_a_rejected_start_is_rejected_until_a_good_one(intake, log,
     assert len(inputs(log, "a")) == 2
 
 
-def test_a_session_whose_start_has_not_come_is_listed_and_holds_only_so_much(
+def test_many_inputs_wait_for_their_start_and_count_in_order_once_it_comes(
     intake, log, monkeypatch
 ):
-    monkeypatch.setattr(admission, "MAX_EARLY", 2)
-    group = delivered("a", SAID, SAID, SAID)
-    assert places(accept(intake, group)) == group[2:]
-    assert log.unstarted() == ["a"]
-    accept(intake, delivered("a", START))
-    assert log.unstarted() == []
+    monkeypatch.setattr(intake_module, "START_WAIT_S", 1e9)
+    monkeypatch.setattr(intake_module, "RECHECK_S", 0)
+    early = delivered("a", *(SHOCK | {"time_s": n} for n in range(40)))
+    assert accept(intake, early).waiting == {"a"}
+    assert (len(inputs(log, "a")), log.unstarted()) == (admission.MAX_EARLY, ["a"])
+    assert reasons(accept(intake, delivered("a", START, END))) == []
+    assert [each.time_s for each in stored_summary(log, "a").done] == list(range(40))
+    assert (len(intake.backlog), log.unstarted()) == (0, [])
+
+
+def test_inputs_whose_start_never_comes_are_rejected_in_the_end(intake):
+    group = delivered("a", {"text": "hm " * admission.MAX_EARLY_TEXT}, SAID, SAID)
+    assert places(accept(intake, group)) == group[1:]
 
 
 @pytest.mark.parametrize("wrong", [SAID, SHOCK, {"type": "tick"}, END])

@@ -1,10 +1,16 @@
 """No room's backlog, long log or unpublished outputs make another room wait."""
 
+import json
+from types import SimpleNamespace
+
+import pytest
+
 from forecue.agents import backlog as backlog_module
 from forecue.agents import intake as intake_module
 from forecue.agents import unpublished
 from forecue.agents.backlog import Backlog
 from forecue.agents.intake import TURN_MESSAGES, Intake
+from forecue.agents.turn import Turn
 from forecue.engine import engine as engine_module
 from forecue.engine.engine import Engine
 from forecue.engine.fitting import ModelPendingError
@@ -15,22 +21,46 @@ from tests.agents.turns import ARREST, START, accept, at, delivered, inputs, scr
 from tests.engine.recordings import comparable, models, recordings
 from tests.sessions import stored_summary
 
-SAID = {"text": "hm"}
+SAID, LONG = {"text": "hm"}, {"text": "x" * 100}
 
 
-def test_a_room_that_speaks_goes_before_the_others_backlogs_and_never_starves_them(
-    intake, log, monkeypatch
-):
-    accept(intake, [each for id_ in "abc" for each in delivered(id_, START)])
-    monkeypatch.setattr(intake_module, "TURN_MESSAGES", 4)
-    monkeypatch.setattr(intake_module, "LONGEST_TURN_S", 60)
-    intake.backlog.add(delivered("a", *[SAID] * 50) + delivered("b", *[SAID] * 50))
-    taken = []
-    for speaks in (False, False, True, True):
-        intake.backlog.add(delivered("c", SAID) if speaks else [])
+@pytest.fixture
+def turns_of(intake, monkeypatch):
+    """Take a turn on a clock that moves 1 ms for each character heard. Returns whose were taken."""
+    now_s, taken = [0], []
+
+    def take(_, delivery):
+        now_s[0] += len(json.loads(delivery.value)["text"]) / 1000
+        taken.append(delivery.named)
+        return True
+
+    def turn(*arrived):
+        taken.clear()
+        intake.backlog.add(each for deliveries in arrived for each in deliveries)
         intake.take_turn()
-        taken.append([len(inputs(log, id_)) for id_ in "abc"])
-    assert taken == [[2, 2, 0], [4, 4, 0], [4, 4, 1], [6, 5, 2]]
+        return "".join(taken)
+
+    monkeypatch.setattr(Turn, "take", take)
+    clock = SimpleNamespace(perf_counter=lambda: now_s[0])
+    monkeypatch.setattr(intake_module, "time", clock)
+    return turn
+
+
+def test_a_room_that_speaks_is_answered_before_the_next_of_another_s_costly_messages(turns_of):
+    assert turns_of(delivered("A", *[LONG] * 50)) == "AA"
+    assert turns_of(delivered("b", *[SAID] * 5)) == "bbbbb"
+    assert turns_of() == "AA"
+
+
+def test_rooms_with_backlogs_get_equal_time_and_not_equal_numbers_of_messages(turns_of):
+    taken = turns_of(delivered("A", *[LONG] * 50), delivered("b", *[SAID] * 2000))
+    taken += "".join(turns_of() for _ in range(10))
+    assert 40 < taken.count("b") / taken.count("A") < 60
+
+
+def test_rooms_that_keep_speaking_do_not_starve_a_backlog(turns_of):
+    turns_of(delivered("A", *[LONG] * 50))
+    assert "A" in "".join(turns_of(delivered(f"b{n}", *[SAID] * 5)) for n in range(20))
 
 
 def test_a_turn_ends_when_another_room_has_spoken(intake, monkeypatch):
@@ -49,9 +79,9 @@ def test_a_room_s_two_topics_are_taken_in_the_order_that_kafka_received_them():
     speech = [each for s in (1, 3) for each in delivered("a", SAID, after_s=s)]
     actions = [each for s in (2, 4) for each in delivered("a", SAID, after_s=s, topic="other")]
     backlog.add(actions + speech)
-    planned = backlog.next_up(3)
-    assert [delivery for _, delivery in planned] == [speech[0], actions[0], speech[1]]
-    backlog.remove(planned)
+    first = backlog.first_of("a", 3)
+    assert list(first) == [speech[0], actions[0], speech[1]]
+    backlog.remove(("a", each) for each in first)
     assert (backlog.oldest(), len(backlog)) == (actions[1:], 1)
 
 
@@ -70,6 +100,7 @@ def test_a_long_session_is_read_over_several_turns_while_others_go_on(intake, lo
     deliveries = script("long", arrest)
     accept(intake, deliveries[:40])
     monkeypatch.setattr(engine_module, "LOADED_AT_ONCE", 10)
+    monkeypatch.setattr(intake_module, "SHORTEST_TURN_S", 60)
     monkeypatch.setattr(intake_module, "LONGEST_TURN_S", 60)
     successor = Intake(Engine(log, models()))
     successor.backlog.add(deliveries[40:] + delivered("b", START))
