@@ -26,8 +26,11 @@ def soak(drill: Drill, kills: int, seed: int) -> None:
     chance.shuffle(planned)
     # Half of the killed workers are alone, and half leave their rooms to a survivor.
     alone, beside_another = planned[: kills // 2], planned[kills // 2 :]
-    beside_another += [drill.rebalance, drill.freeze, drill.crash_database] * 4
-    beside_another += [partial(drill.restart_broker, kill=kill) for kill in (False, True) * 2]
+    rounds = max(1, kills // 26)
+    beside_another += [drill.rebalance, drill.freeze, drill.crash_database] * rounds
+    beside_another += [
+        partial(drill.restart_broker, kill=kill) for kill in islice(cycle((True, False)), rounds)
+    ]
     chance.shuffle(beside_another)
     for number, fault in enumerate(alone + beside_another):
         if number == len(alone):
