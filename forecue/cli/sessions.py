@@ -71,7 +71,10 @@ def list_sessions(
     """List the sessions, newest first."""
     search = only.search()
     with open_log(database) as log:
-        listings = log.search(search, limit).listings
+        listings, unstarted = log.search(search, limit).listings, log.unstarted()
+    if unstarted:
+        named = ", ".join(map(repr, unstarted[:10]))
+        tell(f"Waiting for a start, and so not listed ({len(unstarted)}): {named}.")
     if as_json:
         print_json(
             [asdict(each) | {"started_at": each.started_at.isoformat()} for each in listings]
