@@ -1,6 +1,7 @@
 """No room's backlog, long log or unpublished outputs make another room wait."""
 
 import json
+import random
 from types import SimpleNamespace
 
 import pytest
@@ -16,7 +17,9 @@ from forecue.engine.engine import Engine
 from forecue.engine.fitting import ModelPendingError
 from forecue.procedure.events import AdvisoryIssued
 from forecue.store import outbox
+from forecue.streams.inputs import Envelope, encode
 from forecue.streams.outputs import mark_stale
+from tests.agents.rooms import Room
 from tests.agents.turns import ARREST, START, accept, at, delivered, inputs, script
 from tests.engine.recordings import comparable, models, recordings
 from tests.sessions import stored_summary
@@ -158,3 +161,14 @@ def test_many_outputs_go_out_in_parts_after_other_rooms_and_only_standing_advice
     assert [output.stale for output in issued] == [a.until_s is not None for a in advisories]
     assert {output.stale for output in issued} == {True, False}
     assert outbox.counts(log.database, [3]).keys() == {"held"}
+
+
+def test_two_senders_count_once_and_in_order_across_a_change_of_worker(intake, log):
+    room, deliveries = Room("a", random.Random(0)), []
+    while not room.has_ended:
+        origin, id_, message = room.next_message()
+        value = encode(message, Envelope(id=id_, origin=origin))
+        deliveries += delivered("a", value, after_s=len(deliveries), topic=room.topics[origin])
+    accept(intake, deliveries[:30])
+    assert accept(Intake(Engine(log, models())), deliveries).rejected == []
+    room.check(log.read("a", check=True).events)
