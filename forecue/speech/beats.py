@@ -30,7 +30,7 @@ COLUMNS = len(_BANDS) + 1
 _SHORTEST, _LONGEST = 37, 86  # frames in a beat: 160 to 70 a minute
 _TREND = 21  # frames, over which a change of level is too slow to be a beat
 _ATTACK = 4  # frames on each side of a beat's steepest rise
-_RISE = 12  # frames that a rebound may take
+_FULL_RISE_DB = 3
 _TONE_DB = 18  # a beep stands this far above every band
 _HELD_DB = 8  # and lasts until it has fallen this far
 
@@ -39,7 +39,7 @@ _HELD_DB = 8  # and lasts until it has fallen this far
 class Beat:
     strength: float  # the correlation of each beat with the next, up to 1
     rate: float  # a minute
-    rebound_db: float  # how far the level rises again between one beat's start and the next
+    rebound: float  # how far beats and bands agree on a second rise within the beat, up to 1
 
 
 def band_levels(samples: Samples) -> Levels:
@@ -66,21 +66,17 @@ def beat_of(levels: Levels) -> Beat:
 
 
 def _rebound(levels: Levels, period: float) -> float:
-    """Return the largest rise that most beats share, away from their start and from any beep."""
+    """Look for a rise that the beats share, away from their start and from any beep."""
     starts = np.round(np.arange(0, len(levels) - period, period)).astype(int)
     beats = levels[starts[:, None] + np.arange(int(period))]  # [beats, frames, COLUMNS]
     typical = np.median(beats, axis=0)
     tone, level = typical[:, -1], typical[:, :-1].mean(axis=1)
     taken = (tone > typical[:, 1:-1].max(axis=1) + _TONE_DB) & (tone > tone.max() - _HELD_DB)
-    attack = np.argmax(np.roll(level, -1) - np.roll(level, 1))
-    taken[attack] = True
+    taken[np.argmax(np.roll(level, -1) - np.roll(level, 1))] = True
     taken = np.any([np.roll(taken, by) for by in range(-_ATTACK, _ATTACK + 1)], axis=0)
-    rest = np.roll(np.arange(len(taken)), -attack)[~np.roll(taken, -attack)]
-    if not len(rest):
-        return 0
-    loudness = _smoothed(beats[:, rest, :-1].mean(axis=2).T, 3)  # [rest, beats]
-    rises = np.sort(loudness[None] - loudness[:, None])[..., len(beats) // 4]  # [from, to]
-    return float((np.triu(rises) - np.triu(rises, _RISE)).max())
+    rises = np.roll(beats, -2, axis=1) - np.roll(beats, 2, axis=1)
+    shared = np.tanh(rises[..., :-1] / _FULL_RISE_DB).mean(axis=(0, 2))  # [frames]
+    return float(shared[~taken].max(initial=0))
 
 
 def _smoothed(values: Levels, frames: int) -> Levels:

@@ -16,8 +16,8 @@ _STEP_S = 0.25
 _STEP = round(_STEP_S * RATE)
 _FAINT = 0.14  # the strength that carries a bout on
 _CLEAR = 0.2  # and that which is evidence for one
-_LEAST_REBOUND_DB = 0.5
-_CLEAR_REBOUND_DB = 1.2
+_LEAST_REBOUND = 0.22
+_CLEAR_REBOUND = 0.4
 _CLEAR_STEPS = 10  # within the last _RECENT_STEPS, before a bout is believed
 _RECENT_STEPS = 20
 _SAME_RATE = 0.08
@@ -72,7 +72,7 @@ class CompressionDetector:
     def _step(self, beat: Beat, time_s: float) -> Iterator[CompressionsChanged]:
         if self._run and time_s - self._run.end_s > _LONGEST_LAPSE_S:
             yield from self._stop()
-        if beat.strength < _FAINT or beat.rebound_db < _LEAST_REBOUND_DB:
+        if beat.strength < _FAINT or beat.rebound < _LEAST_REBOUND:
             return
         run = self._run
         if run and not run.has_the_rate_of(beat):
@@ -104,4 +104,4 @@ def find_compressions(blocks: Iterable[Samples]) -> Iterator[CompressionsChanged
 
 
 def _is_clear(beat: Beat) -> bool:
-    return beat.strength >= _CLEAR and beat.rebound_db >= _CLEAR_REBOUND_DB
+    return beat.strength >= _CLEAR and beat.rebound >= _CLEAR_REBOUND

@@ -1,7 +1,12 @@
+from types import SimpleNamespace
+
 import pytest
 
+from forecue.api.runtime import Runtime
 from tests.cli.commands import forecue
 from tests.devices import code_stat
+from tests.speech.chest import compressions
+from tests.speech.sounds import write_wav
 
 TALK = """start_s,text
 8,"No pulse. Starting compressions."
@@ -75,3 +80,18 @@ def test_a_log_replays_alone_into_the_terminal_and_the_debrief(tmp_path, log):
 def test_a_transcript_alone_is_not_measured(talk):
     assert replay(talk, "--json").json["cpr"] is None
     assert "CPR quality: not measured" in replay(talk).out
+
+
+def test_heard_bouts_tick_their_item_and_set_a_logs_clock(tmp_path, monkeypatch):
+    wordless = SimpleNamespace(transcribe=lambda _: "")
+    monkeypatch.setattr(Runtime, "load_recognizer", lambda *_: wordless)
+    sound = write_wav(tmp_path / "room.wav", compressions(36, [(4, 16), (24, 33)]))
+    heard = replay(sound, "--json").json
+    assert heard["cpr"]["source"] == "microphone"
+    assert heard["cpr"]["fraction"] == pytest.approx(21 / 29, abs=0.05)
+    [ticked] = (tick for tick in heard["checklist"] if tick["time_s"])
+    assert (ticked["concept"], ticked["time_s"]) == ("compressions", pytest.approx(4, abs=1))
+    log = code_stat(tmp_path, [(504, 516), (524, 533)], [521])
+    session = replay(sound, "--with", log, "--json").json
+    assert session["cpr"]["source"] == "device"
+    assert shocks(session) == [(pytest.approx(21, abs=1), 200)]

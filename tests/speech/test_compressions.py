@@ -12,7 +12,9 @@ from forecue.speech.samples import as_saved
 from tests.needs import shared_data
 from tests.speech.chest import MACHINES, compressions, machine
 from tests.speech.scripted_source import ScriptedSource
-from tests.speech.sounds import silence, spoken
+from tests.speech.sounds import RATE, silence, spoken
+
+LINE = "Can somebody bring the trolley, and then tell me what the last pressure was?"
 
 
 @pytest.mark.parametrize("rate", [80, 110, 145])
@@ -43,8 +45,14 @@ def test_a_monitor_or_a_metronome_is_no_bout(name, echoing):
     assert bouts_in([machine(name, 20, echoing=echoing)]) == []
 
 
+@pytest.mark.parametrize("name", ["buzzer", "click"])
+def test_talk_over_a_monitor_or_a_metronome_is_no_bout(name):
+    talk = np.resize(spoken(LINE), 30 * RATE)
+    assert bouts_in([machine(name, 30, echoing=False) + talk / 4]) == []
+
+
 def test_talk_and_silence_are_no_bout():
-    line = spoken("Can somebody bring the trolley, and then tell me what the last pressure was?")
+    line = spoken(LINE)
     assert bouts_in([silence(5), line, line, line, silence(5)]) == []
 
 
