@@ -32,10 +32,7 @@ def request_start(
     """``options`` are fields of ``Options``. One that is absent or ``None`` is as in ``usual``."""
     if not isinstance(scenario, Scenario):
         scenario = open_scenario(str(scenario), (guideline or DEFAULT_GUIDELINE).lower())
-    listed = [learners] if isinstance(learners, str) else learners or ()
-    names = tuple(dict.fromkeys(_name("A learner's name", each) for each in listed))
-    if len(names) > MAX_LEARNERS:
-        raise ForecueError(f"Learners: a session can have at most {MAX_LEARNERS}.")
+    names = learner_names([learners] if isinstance(learners, str) else learners or ())
     room = None if room is None else _name("A room's name", room)
     given = {name: value for name, value in options.items() if value is not None}
     try:
@@ -51,6 +48,13 @@ def request_start(
         raise ForecueError(
             f"--{str(fault['loc'][0]).removesuffix('_s')}: {fault['msg']}."
         ) from None
+
+
+def learner_names(listed: Sequence[str]) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys(_name("A learner's name", each) for each in listed))
+    if len(names) > MAX_LEARNERS:
+        raise ForecueError(f"Learners: a session can have at most {MAX_LEARNERS}.")
+    return names
 
 
 def _name(what: str, given: str) -> str:

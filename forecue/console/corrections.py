@@ -1,4 +1,4 @@
-"""What an instructor changes after the end: the timeline, its bounds, and the open questions."""
+"""What an instructor changes after the end: the timeline, answers, bounds, date and learners."""
 
 import re
 import time
@@ -7,13 +7,16 @@ from typing import Annotated, Literal
 from uuid import uuid4
 
 from fastapi import APIRouter, Form, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, NaiveDatetime
 
 from forecue.api.rooms.following import POLL_S
+from forecue.api.starting import learner_names
 from forecue.console.context import Console, Context
 from forecue.console.debriefs import debrief_of
 from forecue.console.pages import redirect, segment
+from forecue.console.start import checked_date, names_in
 from forecue.debrief.analysis import Debrief
+from forecue.debrief.grading import amend
 from forecue.debrief.wording import clock
 from forecue.errors import ForecueError
 from forecue.procedure.events import (
@@ -111,6 +114,22 @@ def bound(
         console, session, ScenarioBounded(time_s=length_s, start_s=start_s, end_s=end_s)
     )
     return _back(session, "The scenario's start and end are set." if stored else _SENT)
+
+
+@router.post("/details")
+def details(
+    console: Context,
+    session: str,
+    held_at: Annotated[NaiveDatetime, Form()],
+    learners: Annotated[str, Form()] = "",
+) -> Response:
+    summary = debrief_of(console, session).summary
+    shown = summary.started_at.astimezone().replace(second=0, microsecond=0, tzinfo=None)
+    started_at = summary.started_at if held_at == shown else checked_date(console, held_at)
+    before = summary.attendance.learners  # one "Surname, Name" that is left alone stays one
+    names = before if (learners.strip(),) == before else learner_names(names_in(learners))
+    amend(console.log, session, started_at, names)
+    return _back(session, "The date and the learners are saved.")
 
 
 def _addition(debrief: Debrief, form: Correction) -> ActionCorrected:

@@ -11,7 +11,7 @@ from forecue.console.debriefs import debrief_of
 from forecue.console.pages import page, redirect, segment
 from forecue.debrief.analysis import Debrief
 from forecue.debrief.checklist import Score
-from forecue.debrief.grading import Sheet, sign
+from forecue.debrief.grading import Sheet, sign, withdraw
 from forecue.debrief.page import facts, parts
 from forecue.errors import ForecueError
 from forecue.procedure.values import Text
@@ -83,6 +83,17 @@ async def signature(
     path = f"/sessions/{segment(session)}"
     return (
         redirect(f"{path}/blind/signed") if blind else redirect(path, f"Signed by {grade.rater}.")
+    )
+
+
+@router.post("/sessions/{session:path}/withdrawals")
+def withdrawal(
+    console: Context, who: SignedIn, session: str, rater: Annotated[str, Form()]
+) -> Response:
+    debrief_of(console, session)  # refuses one that is unknown or erased
+    withdrawn = withdraw(console.log, session, rater, who.name)
+    return redirect(
+        f"/sessions/{segment(session)}", f"The grade of {withdrawn.rater} is withdrawn."
     )
 
 

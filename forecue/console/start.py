@@ -1,11 +1,12 @@
 """Starting a session: live, or from a recording."""
 
 import re
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, NaiveDatetime
 
 from forecue.api.replaying import replay_recording
 from forecue.api.starting import request_start
@@ -17,10 +18,12 @@ from forecue.console.pages import described, page, redirect, segment
 from forecue.console.progress import JobKey
 from forecue.console.room_status import running_in
 from forecue.console.uploads import run_on_uploads
+from forecue.debrief.grading import amend
 from forecue.errors import ForecueError
 from forecue.formats.columns import Columns, Kind
 from forecue.models.risk.demo import DEMO_PATIENT
 from forecue.packs.library import PackLibrary
+from forecue.privacy.erasure import retention_days
 from forecue.procedure.events import StartRequested
 from forecue.procedure.values import GUIDELINES, Guideline, Kilograms, Mode
 from forecue.speech.recognizers import model_is_on_disk
@@ -31,6 +34,8 @@ from forecue.tables.headings import TimeFormat
 from forecue.tables.numerals import DecimalMark
 
 router = APIRouter()
+
+_FIRST_YEAR = 1971
 
 
 class Setup(BaseModel):
@@ -52,7 +57,7 @@ class Setup(BaseModel):
             PackLibrary(console.settings.home).load(self.scenario, self.guideline),
             self.title.strip() or untitled,
             mode=self.mode,
-            learners=names_in(self.learners.replace("\t", " ")),
+            learners=names_in(self.learners),
             room=self.room.strip() or None,
             consent=self.consent,
             patient=_known(console, self.patient.strip()),
@@ -63,6 +68,7 @@ class Setup(BaseModel):
 
 class Upload(Setup):
     recording: UploadFile
+    held_at: NaiveDatetime | None = None
     session: str | None = None
     session_column: str | None = None
     action_column: str | None = None
@@ -153,19 +159,39 @@ def start(console: Context, key: JobKey, setup: Annotated[Setup, Form()]) -> Non
 
 @router.post("/uploads/recording")
 def upload(console: Context, key: JobKey, setup: Annotated[Upload, Form()]) -> None:
+    held_at = setup.held_at and checked_date(console, setup.held_at)
+
     def work(job: Job, paths: list[Path]) -> str:
         request = setup.request(console, untitled=paths[0].name)
         runtime = console.runtime.reporting_to(job)
         session, _ = replay_recording(runtime, request, paths[0], setup.columns)
         console.rooms.await_start(session, request.scenario, job)
+        if held_at:
+            amend(console.log, session, held_at, request.attendance.learners)
         return f"/sessions/{segment(session)}"
 
     run_on_uploads(console, key, [setup.recording], work)
 
 
+def checked_date(console: Console, local: datetime) -> datetime:
+    """Refuse a slip in the year, above all one that would have the session erased."""
+    if not _FIRST_YEAR <= local.year <= datetime.now(UTC).year + 1:
+        raise ForecueError(f"Choose a date from {_FIRST_YEAR} to today.")
+    age = datetime.now(UTC) - local.astimezone()
+    if age < -timedelta(days=1):  # the browser may be in another time zone
+        raise ForecueError("That date is in the future. Choose the day on which it was held.")
+    days = retention_days(console.log, console.settings)
+    if days and age > timedelta(days=days):
+        raise ForecueError(
+            f"Sessions are kept for {days} days, so one of that date would be erased."
+        )
+    return local.astimezone(UTC)
+
+
 def names_in(text: str) -> tuple[str, ...]:
     """Commas part the names only where nothing else does, as a roster writes "Surname, Name"."""
-    names = [name for name in map(str.strip, re.split(r"[\n;]", text)) if name]
+    lines = re.split(r"[\n;]", text.replace("\t", " "))
+    names = [name for name in map(str.strip, lines) if name]
     if len(names) == 1 and ";" not in text:
         [line], names = names, [name for name in map(str.strip, names[0].split(",")) if name]
         if len(names) == 2 and any(" " not in name for name in names):

@@ -20,10 +20,9 @@ class Agreement:
 
 
 def independent(signed: Iterable[SessionGraded]) -> list[SessionGraded]:
-    """Return the grades that no other grade can have swayed, as they stood when they met.
+    """Return each rater's last grade from before they could see another's.
 
-    Only one of them may have been given with the proposal in view, and a grade that was changed
-    once there was another to see counts as it was before.
+    Only one of them may have been given with the proposal in view.
     """
     taken: dict[str, SessionGraded] = {}
     raters: set[str] = set()

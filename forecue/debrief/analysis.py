@@ -12,6 +12,7 @@ from forecue.debrief.findings import Finding, answered, findings, questions
 from forecue.debrief.measures import Measure, first_times, intervals
 from forecue.debrief.overdue_steps import overdue
 from forecue.errors import ForecueError
+from forecue.procedure.afterwords import signed
 from forecue.procedure.events import ActionCorrected, AnyEvent, QuestionAnswered, SessionGraded
 from forecue.procedure.scenario import Scenario
 from forecue.procedure.summary import Point, Summary, Verdicts, start_of, summarise
@@ -94,7 +95,7 @@ def analyse(session: str, events: Sequence[AnyEvent], *, as_heard: bool = False)
         denied=[each for each in raised if (each.concept, each.kind, each.time_s) not in kept],
         checklist=reviews,
         overall=checklist.overall(reviews, critical, missed),
-        signed=[event for event in events if isinstance(event, SessionGraded)],
+        signed=signed(events),
     )
 
 

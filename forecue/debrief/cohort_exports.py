@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple, dataclass, fields
+from datetime import datetime
 from io import BytesIO
 from tempfile import TemporaryDirectory
 from typing import Literal, get_args
@@ -42,7 +43,8 @@ class Tables:
         )
         for member, detail in self.sessions_in_full:
             # A title or an hour may tell who was there.
-            when, title = started(member).isoformat(" ", "seconds"), member.title
+            when: Cell = started(member).replace(microsecond=0)
+            title = member.title
             if self.pseudonyms:
                 when, title = f"{started(member):%Y-%m}", ""
             yield (
@@ -64,25 +66,26 @@ class Tables:
         yield from map(astuple, self.cohort.items())
 
     def checklists(self) -> _Rows:
-        yield "session", "scenario", "number", "item", "outcome", "time_s", "proposed", "signed"
+        about = "session", "scenario", "number", "item"
+        yield *about, "outcome", "time_s", "proposed", "signed", "learners"
         for member, detail in self.sessions_in_full:
-            session = self._name("session", member.session)
+            session, team = self._name("session", member.session), self._learners(member)
             for place, text in enumerate(self.cohort.texts[member.checklist or ""]):
                 outcome, time_s = _OUTCOMES[member.outcomes[place]], detail.times_s[place]
                 signed = int(member.marks[place]) if member.marks[place:] else None
-                about = session, member.scenario, place + 1, text
-                yield *about, outcome, time_s, PROPOSED[outcome], signed
+                item = session, member.scenario, place + 1, text
+                yield *item, outcome, time_s, PROPOSED[outcome], signed, team
 
     def grades(self) -> _Rows:
         most = max(map(len, self.cohort.texts.values()), default=0)
         items = (f"item_{number}" for number in range(1, most + 1))
-        yield "session", "scenario", "rater", "blind", "overall", *items
+        yield "session", "scenario", "rater", "blind", "overall", *items, "learners"
         for member, detail in self.sessions_in_full:
             for grade in detail.grades:
                 who = self._name("rater", grade.rater), "yes" if grade.blind else "no"
                 marks = [*map(int, grade.marks), *[None] * (most - len(grade.marks))]
                 session = self._name("session", member.session)
-                yield session, member.scenario, *who, grade.overall, *marks
+                yield session, member.scenario, *who, grade.overall, *marks, self._learners(member)
 
     def ratings(self) -> _Rows:
         """As ``forecue evaluate icc`` reads them."""
@@ -123,6 +126,7 @@ def workbook(tables: Tables) -> bytes:
         Workbook(content, {"constant_memory": True, "tmpdir": folder}) as book,
     ):
         bold = book.add_format({"bold": True, "bottom": 1})
+        dated = book.add_format({"num_format": "yyyy-mm-dd hh:mm", "align": "left"})
         for name in get_args(TableName):
             sheet = book.add_worksheet(name.capitalize())
             for row, cells in enumerate(tables.rows(name)):
@@ -131,6 +135,8 @@ def workbook(tables: Tables) -> bytes:
                 for column, cell in enumerate(cells):
                     if isinstance(cell, str):  # never write(), which looks for formulas and links
                         sheet.write_string(row, column, _plain(cell), None if row else bold)
+                    elif isinstance(cell, datetime):  # Excel knows no time zones
+                        sheet.write_datetime(row, column, cell.replace(tzinfo=None), dated)
                     elif cell is not None:
                         sheet.write_number(row, column, cell)
             sheet.freeze_panes(1, 0)

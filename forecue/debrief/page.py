@@ -5,6 +5,7 @@ from jinja2.environment import TemplateModule
 from markupsafe import Markup
 
 from forecue.debrief import wording
+from forecue.debrief.agreement import independent
 from forecue.debrief.analysis import Debrief
 from forecue.debrief.risk import UNSCORED, why_unscored
 from forecue.debrief.timeline import leads, timeline, withheld
@@ -46,6 +47,7 @@ def body(debrief: Debrief, *, audible: bool, editable: bool) -> Markup:
         leads=leads(debrief),
         withheld=withheld(debrief),
         agreement=debrief.agreement,
+        compared={grade.rater: grade for grade in independent(debrief.signed)},
         audible=audible,
         editable=editable,
     )

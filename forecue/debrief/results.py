@@ -93,7 +93,9 @@ def _analysed(log: EventLog, session: str, texts: dict[str, Sequence[str]]) -> l
 def result_of(debrief: Debrief, length: int) -> Result:
     grades = debrief.summary.grades
     # A blind grade checks the first rater's, and stands for the session only until there is one.
-    counted = min(grades, key=lambda grade: grade.blind, default=None)
+    # Revising it does not make its rater the first.
+    began_blind = {grade.rater: grade.blind for grade in reversed(debrief.signed)}
+    counted = min(grades, key=lambda grade: began_blind[grade.rater], default=None)
     pair = [Rating(grade.rater, grade.overall) for grade in independent(debrief.signed)[:2]]
     pair.sort(key=lambda rating: folded(rating.rater))  # so that each keeps to one column
     detail = Detail(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from forecue.engine.stored import stored
+from forecue.procedure.afterwords import amended
 from forecue.procedure.events import SessionStarted
 from forecue.procedure.summary import summarise
 from forecue.procedure.traces import Trace
@@ -49,7 +50,7 @@ def exported_traces(log: EventLog, sessions: Iterable[str], *, pseudonymised: bo
     pseudonyms, traces = Pseudonyms.of(log), []
     for session in sessions:
         start, events = stored(log, session)
-        trace = summarise(session, events).trace()
+        start, trace = amended(start, events), summarise(session, events).trace()
         named = replace(trace, participant=_team(start.attendance.learners))
         traces.append(pseudonyms.trace(trace, start) if pseudonymised else named)
     # In the order of their dates, a timetable would tell whose they are.

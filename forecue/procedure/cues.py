@@ -51,6 +51,8 @@ def _from_timer(state: Procedure, timer: Timer, clock: Clock) -> Iterator[Cue]:
     start = _start(state.patient, timer)
     if not (start and _applies(state, timer)):
         return
+    if timer.advise == "call_help" and timer.advise in state.orders:
+        return  # "Call 911" is the call for help, whether or not anyone answers
     if timer.until_s is not None and not clock.before(start.time_s + timer.until_s):
         return
     delays: dict[AdviceKind, float | None] = {"due": timer.due_s, "prepare": timer.prepare_s}

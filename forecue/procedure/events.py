@@ -331,6 +331,24 @@ class SessionGraded(Event):
     blind: bool = Field(False, description="The rater saw no proposal and no other grade.")
 
 
+class GradeWithdrawn(Event):
+    """What was signed under this name so far no longer counts."""
+
+    type: Literal["grade_withdrawn"] = "grade_withdrawn"
+    rater: Name
+    withdrawn_at: AwareDatetime
+    by: Name | None = None
+
+
+class SessionAmended(Event):
+    """After the end, the instructor says when the session was held and who took part."""
+
+    type: Literal["session_amended"] = "session_amended"
+    started_at: AwareDatetime
+    learners: tuple[Name, ...] = Field(max_length=50)
+
+
+Afterword = SessionGraded | GradeWithdrawn | SessionAmended  # nothing is decided from these
 Instruction = (
     ActionCorrected | AdvisoryAnswered | PatientDescribed | ScenarioBounded | QuestionAnswered
 )
@@ -347,7 +365,7 @@ Decided = (
     | AdvisoryClosed
 )
 AnyEvent = Annotated[
-    SessionStarted | Input | FromRecord | Computed | Decided | SessionGraded,
+    SessionStarted | Input | FromRecord | Computed | Decided | Afterword,
     Field(discriminator="type"),
 ]
 

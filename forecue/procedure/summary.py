@@ -7,6 +7,7 @@ from typing import Literal, Self
 
 from pydantic import AwareDatetime
 
+from forecue.procedure.afterwords import amended, signed
 from forecue.procedure.allergies import charted, ruled_out
 from forecue.procedure.bounds import Bounds
 from forecue.procedure.charts import Chart, Risk
@@ -166,6 +167,7 @@ def summarise(session: str, events: Sequence[AnyEvent], *, as_heard: bool = Fals
     started = start_of(events)
     if started is None:
         raise ValueError(f"session {session} has not started")
+    started = amended(started, events)
     events = list(without_corrections(_numbered(events)) if as_heard else _numbered(events))
     lines = [e for e in events if isinstance(e, ActionRecorded | ActionRetracted)]
     bounds = Bounds.of(started.options, events)
@@ -208,7 +210,7 @@ def summarise(session: str, events: Sequence[AnyEvent], *, as_heard: bool = Fals
         chart=chart,
         allergies=allergies,
         risk=scores[-1].risk if scores else None,
-        grades=tuple({e.rater: e for e in events if isinstance(e, SessionGraded)}.values()),
+        grades=tuple({grade.rater: grade for grade in signed(events)}.values()),
     )
 
 

@@ -6,6 +6,7 @@ from forecue.engine.engine import Engine, Submission, new_session_id
 from forecue.engine.in_memory import with_end
 from forecue.engine.session import Message
 from forecue.engine.stored import inputs_of
+from forecue.procedure.afterwords import amended
 from forecue.procedure.events import AnyEvent, ChartRead, StartRequested
 from forecue.procedure.summary import start_of
 
@@ -16,6 +17,7 @@ def rerun(
     """Replay a stored session with its people, its corrections and its patient's present record."""
     started = start_of(events)
     assert started is not None
+    started = amended(started, events)
     read = next((event for event in reversed(events) if isinstance(event, ChartRead)), None)
     patient = read.chart.patient if read and read.chart else None
     start = start.model_copy(update={"attendance": started.attendance, "patient": patient})

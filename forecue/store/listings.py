@@ -1,22 +1,26 @@
 """The list of sessions: a read model, kept in the transaction that appends to the log."""
 
 import json
+import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
 
-from forecue.procedure.events import SessionEnded, SessionStarted
+from forecue.procedure.events import SessionAmended, SessionEnded, SessionStarted
 from forecue.procedure.values import Mode
 from forecue.store.database import insert, sortable, storable
 from forecue.store.rows import DamagedError, Record
 from forecue.store.tables import heads, learners, listings
 
-LISTED_TYPES = "session_started", "session_ended"
+LISTED_TYPES = "session_started", "session_ended", "session_amended"
 MAX_SEARCH_WORDS = 20
+_LATIN = "a-z0-9\u00df-\u024f\u1e00-\u1eff"  # other scripts may write no space between names
+_ACCENTED = re.compile(r"LATIN SMALL LETTER (?:DOTLESS (\w)|(\w) WITH .+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +47,7 @@ class Search:
     since: datetime | None = None
     before: datetime | None = None
     ended: bool | None = None
-    text: str = ""  # each word must be in the id, title, scenario, room or a learner's name
+    text: str = ""  # each word begins one of the id, title, scenario, room or learners
 
     def conditions(self) -> Iterator[sa.ColumnElement[bool]]:
         """Yield what a row of ``listings`` must meet, for any query that joins that table."""
@@ -60,7 +64,7 @@ class Search:
         if self.ended is not None:
             yield listed.ended == self.ended
         for word in folded(self.text).split()[:MAX_SEARCH_WORDS]:
-            yield listed.words.contains(word[:200], autoescape=True)
+            yield listed.words.regexp_match(_beginning(word[:200]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,12 +76,11 @@ class Page:
 def project(connection: sa.Connection, records: Sequence[Record]) -> None:
     starts = {r.session: r.event for r in records if isinstance(r.event, SessionStarted)}
     insert(connection, listings, [_row(session, start) for session, start in starts.items()])
-    attended = [
-        {"session": session, "folded": key, "name": name}
-        for session, start in starts.items()
-        for key, name in _learners(start).items()
-    ]
-    insert(connection, learners, attended)
+    attended = {session: start.attendance.learners for session, start in starts.items()}
+    insert(connection, learners, _attendance(attended))
+    for record in records:
+        if isinstance(record.event, SessionAmended):
+            _amend(connection, record.session, record.event)
     ended = [
         {"id": record.session, "duration_s": record.event.time_s}
         for record in records
@@ -86,6 +89,22 @@ def project(connection: sa.Connection, records: Sequence[Record]) -> None:
     if ended:
         this = listings.c.session == sa.bindparam("id")
         connection.execute(listings.update().where(this).values(ended=True), ended)
+
+
+def _amend(connection: sa.Connection, session: str, amendment: SessionAmended) -> None:
+    this, names = listings.c.session == session, list(_learners(amendment.learners).values())
+    row = connection.execute(listings.select().where(this)).one()
+    connection.execute(
+        listings.update()
+        .where(this)
+        .values(
+            started_at=sortable(amendment.started_at),
+            learners=json.dumps(names),
+            words=_words(session, row.title, row.scenario, row.room or "", *names),
+        )
+    )
+    connection.execute(learners.delete().where(learners.c.session == session))
+    insert(connection, learners, _attendance({session: amendment.learners}))
 
 
 def clear(connection: sa.Connection) -> None:
@@ -128,6 +147,23 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", storable(text)).casefold().split())
 
 
+def _beginning(word: str) -> str:
+    """Return a pattern for the words that begin so, with or without their accents."""
+    letters = "".join(_spellings().get(each) or re.escape(each) for each in word)
+    return f"(^|[^{_LATIN}]){letters}" if re.match(f"[{_LATIN}]", word) else letters
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    """Map each Latin letter to the class of all its forms."""
+    forms: dict[str, str] = {}
+    for letter in map(chr, (*range(0xDF, 0x250), *range(0x1E00, 0x1F00))):
+        if named := _ACCENTED.fullmatch(unicodedata.name(letter)):
+            plain = (named[1] or named[2]).lower()
+            forms[plain] = forms.get(plain, plain) + letter
+    return {letter: f"[{own}]" for own in forms.values() for letter in own}
+
+
 def _listing(row: Sequence[Any]) -> Listing:
     session, at, title, scenario, guideline, ended, length, names, room, mode, consent, _ = row
     return Listing(
@@ -146,7 +182,10 @@ def _listing(row: Sequence[Any]) -> Listing:
 
 
 def _row(session: str, start: SessionStarted) -> dict[str, object]:
-    names, room = list(_learners(start).values()), storable(start.attendance.room or "")
+    names, room = (
+        list(_learners(start.attendance.learners).values()),
+        storable(start.attendance.room or ""),
+    )
     return {
         "session": session,
         "started_at": sortable(start.started_at),
@@ -158,9 +197,21 @@ def _row(session: str, start: SessionStarted) -> dict[str, object]:
         "room": room or None,
         "mode": start.options.mode,
         "consent": start.attendance.consent,
-        "words": folded(" ".join([session, start.title, start.scenario.id, room, *names])),
+        "words": _words(session, start.title, start.scenario.id, room, *names),
     }
 
 
-def _learners(start: SessionStarted) -> dict[str, str]:
-    return {key: storable(name) for name in start.attendance.learners if (key := folded(name))}
+def _words(*texts: str) -> str:
+    return folded(" ".join(texts))
+
+
+def _learners(names: Sequence[str]) -> dict[str, str]:
+    return {key: storable(name) for name in names if (key := folded(name))}
+
+
+def _attendance(teams: Mapping[str, Sequence[str]]) -> list[dict[str, object]]:
+    return [
+        {"session": session, "folded": key, "name": name}
+        for session, team in teams.items()
+        for key, name in _learners(team).items()
+    ]

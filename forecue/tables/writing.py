@@ -2,11 +2,12 @@
 
 import csv
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from forecue.private_files import Target, writing
 from forecue.tables.reading import FORMULA
 
-Cell = str | float | None
+Cell = str | float | datetime | None
 
 
 def write_table(target: Target, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:

@@ -1,5 +1,6 @@
 import csv
 import zipfile
+from datetime import datetime
 
 import pytest
 from python_calamine import CalamineWorkbook
@@ -50,6 +51,11 @@ def test_in_a_workbook_text_stays_text_and_numbers_stay_numbers(tmp_path):
     header, *rows = sheets_of(path)["Sessions"]
     assert tuple(row[header.index("title")].strip() for row in rows) == TITLES
     assert {row[header.index("first_shock_s")] for row in rows} == {10}
+    assert {row[header.index("started")] for row in rows} == {
+        datetime.fromisoformat("2027-01-05 12:00")
+    }
+    for name in ("Times", "Checklists", "Grades"):
+        assert sheets_of(path)[name][1][-1].endswith("Learner B")
     with zipfile.ZipFile(path) as book:
         sheets = b"".join(book.read(name) for name in book.namelist() if "worksheets" in name)
     assert b"<f" not in sheets

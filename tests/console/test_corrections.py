@@ -1,12 +1,16 @@
 """Answers, bounds and corrections after the end, in a real Chromium."""
 
+from datetime import date
+
 from playwright.sync_api import expect
 
 from forecue.engine.stored import verify
+from forecue.privacy.erasure import set_retention_days
 from forecue.procedure.events import InputUnderstood, Mention
 from forecue.procedure.values import Dose
 from tests.console.rooms import done, press, summary
-from tests.debrief.cases import VF, ended, played, store
+from tests.console.test_start import job
+from tests.debrief.cases import VF, ended, grade, played, store
 from tests.procedure.room import Room
 
 
@@ -76,6 +80,38 @@ def test_a_dose_is_corrected_without_moving_and_a_critical_error_stays_off_the_b
     page.goto("/cohorts")
     expect(page.locator(".stat", has_text="Critical errors")).to_contain_text("1")
     expect(section(page, "Key times")).to_contain_text("Time to adrenaline cardiac-arrest 0:55")
+
+
+def test_an_upload_has_its_own_date_and_its_learners_are_corrected(served, page):
+    files, log = {"recording": ("talk.txt", "0:05 That's VF.")}, served.console.log
+    page.goto(job(served, "/uploads/recording", files, held_at="2020-03-04T09:30", learners="Ann"))
+    page.get_by_role("button", name="Edit the date").click()
+    page.get_by_role("textbox", name="Learners").fill("Anne Li\nBo Ek")
+    press(page, "Save")
+    expect(page.locator(".heading")).to_contain_text("Anne Li, Bo Ek · 4 Mar 2020, 09:30")
+    [listed] = log.sessions()
+    assert (listed.started_at.astimezone().date(), log.learners()) == (
+        date(2020, 3, 4),
+        ["Anne Li", "Bo Ek"],
+    )
+    log.rebuild()
+    assert log.sessions() == [listed]
+    assert verify(log, listed.session).rederived
+    set_retention_days(log, 30)
+    assert "would be erased" in job(served, "/uploads/recording", files, held_at="2020-03-04T09:30")
+
+
+def test_agreement_says_which_scores_it_used_and_a_grade_is_withdrawn(served, page):
+    log = served.console.log
+    grade(log, store(log, "s", played(VF)), "Rater 1", 4)
+    grade(log, "s", "Ratr 2", 2, blind=True)
+    grade(log, "s", "Ratr 2", 4, change={0: 2})
+    page.goto("/sessions/s")
+    expect(section(page, "Signed grades")).to_contain_text("uses the earlier grade: 2 of 5")
+    expect(page.locator(".earlier")).to_have_text("(0)")
+    press(page, "Withdraw the grade of Ratr 2")
+    press(page, "Withdraw")
+    expect(section(page, "Signed grades")).not_to_contain_text("Ratr 2")
 
 
 def test_a_step_is_added_from_the_picker(served, page):

@@ -4,7 +4,8 @@ import pytest
 
 from forecue.debrief.agreement import independent
 from forecue.debrief.analysis import analyse
-from forecue.debrief.grading import Sheet, sign
+from forecue.debrief.grading import Sheet, sign, withdraw
+from forecue.debrief.results import result_of
 from forecue.engine.stored import verify
 from forecue.errors import ForecueError
 from forecue.stats.icc import icc
@@ -39,12 +40,30 @@ def test_raters_who_sign_at_once_are_all_kept(log):
     assert len(read(log).summary.grades) == 4
 
 
-def test_a_rater_is_the_same_in_any_case_and_cannot_become_blind_again(one):
+def test_a_rater_is_the_same_in_any_case_and_a_blind_grade_replaces_none(one):
     grade(one, "s", "Rater 1", 2)
-    grade(one, "s", " rater  1", 4, blind=True)
-    assert [(g.rater, g.overall, g.blind) for g in read(one).summary.grades] == [
-        ("Rater 1", 4, False)
-    ]
+    with pytest.raises(ForecueError, match="already signed as Rater 1"):
+        grade(one, "s", " rater  1", 5, blind=True)
+    grade(one, "s", " rater  1", 4)
+    assert [(g.rater, g.overall) for g in read(one).summary.grades] == [("Rater 1", 4)]
+
+
+def test_revising_a_blind_grade_leaves_the_sessions_grade_with_its_first_rater(one):
+    grade(one, "s", "Rater 2", 2, blind=True)
+    grade(one, "s", "Rater 1", 5)
+    grade(one, "s", "Rater 2", 3)
+    assert result_of(read(one), 1).overall == 5
+
+
+def test_a_withdrawn_grade_counts_nowhere_and_frees_its_place(one):
+    grade(one, "s", "Ratr 1", 1)
+    withdraw(one, "s", "ratr 1")
+    assert (read(one).summary.grades, result_of(read(one), 1).overall) == ((), None)
+    grade(one, "s", "Rater 1", 4)
+    assert [each.rater for each in independent(read(one).signed)] == ["Rater 1"]
+    with pytest.raises(ForecueError, match="No grade is signed"):
+        withdraw(one, "s", "Ratr 1")
+    assert verify(one, "s").rederived
 
 
 def test_a_sheet_that_is_unsigned_short_or_early_is_refused(one):
@@ -61,7 +80,7 @@ def test_a_sheet_that_is_unsigned_short_or_early_is_refused(one):
     [
         ("A1 B2*", "A1 B2"),
         ("A1 A2 B3*", "A2 B3"),
-        ("A1 B2* A3 B4*", "A1 B2"),  # each could then see the other's
+        ("A1 B2* A3 B4", "A1 B2"),  # each could then see the other's
         ("B2* A1", "B2 A1"),
         ("A1 B2", "A1"),  # both saw the proposal
         ("A1 B2 C3*", "A1 C3"),

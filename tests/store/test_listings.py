@@ -43,6 +43,14 @@ def test_each_filter_finds_its_sessions(log):
     assert found == expected
 
 
+def test_a_search_takes_the_beginnings_of_words_with_or_without_their_accents(log):
+    for session, name in {"a": "Ann Lee", "b": "Joanna Leeson", "c": "José Møller-Łuk"}.items():
+        write(log, session, attended(name, "王小明" if session == "b" else "Rene"))
+    wanted = {"Ann Lee": "a", "jose moller luk": "c", "René": "ac", "小明": "b", "(.*": ""}
+    found = {text: log.search(Search(text=text)).listings for text in wanted}
+    assert {text: "".join(sorted(e.session for e in own)) for text, own in found.items()} == wanted
+
+
 def test_a_page_knows_how_many_there_are_in_all(log):
     fill(log)
     page = log.search(Search(), limit=1, offset=1)

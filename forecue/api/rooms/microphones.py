@@ -1,5 +1,6 @@
 """This computer's microphones."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
@@ -9,6 +10,11 @@ from forecue.speech.devices import choose_microphone, list_microphones
 from forecue.speech.microphone import Microphone, measure_level
 
 _SAMPLE_S = 0.4
+# The names under which Linux and Windows offer whichever microphone is the default.
+_ALIASES = re.compile(
+    r"(sys)?default$|pulse$|pipewire$|Microsoft Sound Mapper|Primary Sound Capture"
+)
+_WINDOWS_CUTS_AT = 31  # characters, in the oldest of its lists
 
 
 class Microphones:
@@ -43,4 +49,15 @@ class Microphones:
                 f"The microphone '{name}' is already listening to a session. "
                 "End that one under Rooms, or choose another microphone."
             )
+        if other := next((each for each in {*self._taken} if _may_be_one(name, each)), None):
+            raise ForecueError(
+                f"'{name}' may be the microphone that is already listening to a session as "
+                f"'{other}'. To run two rooms, choose each microphone by its own full name."
+            )
         return name
+
+
+def _may_be_one(first: str, second: str) -> bool:
+    short, long = sorted((first, second), key=len)
+    is_cut = len(short) == _WINDOWS_CUTS_AT and long.startswith(short)
+    return is_cut or any(map(_ALIASES.match, (first, second)))
