@@ -189,6 +189,10 @@ def _timers(state: Procedure) -> Iterator[Stopwatch]:
         shocks = patient.counts.get("shock", 0)
         note = f"after shock {shocks}" if shocks else "no shock yet"
         yield Stopwatch(label="CPR cycle", note=note, since_s=since_s)
+        if (bout := state.compressions) and bout.state == "stopped" and not state.deaf:
+            yield Stopwatch(
+                label="Hands off", note="since the last compression", since_s=bout.time_s
+            )
     dosed = {t.concept for t in state.scenario.treatments if t.dose and t.dose.amount}
     given = [patient.done[name] for name in dosed if name in patient.done]
     for doses in sorted(given, key=lambda doses: doses[-1].position, reverse=True)[:LATEST_DRUGS]:

@@ -8,6 +8,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 from pydantic import BaseModel, Field, NaiveDatetime
 
+from forecue.api.device_logs import DeviceFile
 from forecue.api.replaying import replay_recording
 from forecue.api.starting import request_start
 from forecue.console import risk_model
@@ -68,6 +69,8 @@ class Setup(BaseModel):
 
 class Upload(Setup):
     recording: UploadFile
+    device_log: UploadFile | None = None
+    shift: float | None = Field(None, allow_inf_nan=False)
     held_at: NaiveDatetime | None = None
     session: str | None = None
     session_column: str | None = None
@@ -164,13 +167,15 @@ def upload(console: Context, key: JobKey, setup: Annotated[Upload, Form()]) -> N
     def work(job: Job, paths: list[Path]) -> str:
         request = setup.request(console, untitled=paths[0].name)
         runtime = console.runtime.reporting_to(job)
-        session, _ = replay_recording(runtime, request, paths[0], setup.columns)
+        device = DeviceFile.read(paths[1], setup.columns, setup.shift) if paths[1:] else None
+        session, _ = replay_recording(runtime, request, paths[0], setup.columns, device)
         console.rooms.await_start(session, request.scenario, job)
         if held_at:
             amend(console.log, session, held_at, request.attendance.learners)
         return f"/sessions/{segment(session)}"
 
-    run_on_uploads(console, key, [setup.recording], work)
+    logs = [setup.device_log] if setup.device_log and setup.device_log.filename else []
+    run_on_uploads(console, key, [setup.recording, *logs], work)
 
 
 def checked_date(console: Console, local: datetime) -> datetime:

@@ -11,7 +11,13 @@ from forecue.store.tables import events
 
 
 def signed_by(database: Database, rater: str, sessions: Collection[str]) -> set[str]:
-    grades = sa.select(events.c.session, events.c.body).filter_by(type="session_graded")
+    query = sa.select(events.c.session, events.c.type, events.c.body).order_by(events.c.sequence)
+    query = query.where(events.c.type.in_(("session_graded", "grade_withdrawn")))
     with database.reading() as connection:
-        rows = connection.execute(grades.where(among(connection, events.c.session, sessions)))
-        return {id_ for id_, body in rows if folded(json.loads(body)["rater"]) == folded(rater)}
+        rows = connection.execute(query.where(among(connection, events.c.session, sessions)))
+        last = {
+            id_: type_
+            for id_, type_, body in rows
+            if folded(json.loads(body)["rater"]) == folded(rater)
+        }
+    return {id_ for id_, type_ in last.items() if type_ == "session_graded"}

@@ -15,7 +15,12 @@ from forecue.engine.board import alarms
 from forecue.engine.engine import Submission
 from forecue.engine.opening import open_engine
 from forecue.errors import ForecueError
-from forecue.procedure.events import ActionReported, ClockTicked, MicrophoneChanged
+from forecue.procedure.events import (
+    ActionReported,
+    ClockTicked,
+    CompressionsChanged,
+    MicrophoneChanged,
+)
 from forecue.settings import Settings
 from tests.console.rooms import open_room, request
 
@@ -69,6 +74,17 @@ def test_timers_run_from_the_latest_cycle_and_the_latest_dose():
     ]
     assert timers(*first, ("rosc", 300)) == [("adrenaline", "since dose 2", 290)]
     assert timers(*first, ("rosc", 300), ("no_pulse", 400))[0] == ("CPR cycle", "no shock yet", 400)
+
+
+def test_a_pause_in_compressions_is_timed_while_the_room_is_heard():
+    def hands_off(**changes):
+        shown = board(replace(snapshot, state=replace(snapshot.state, **changes)))
+        return [each.since_s for each in shown.timers if each.label == "Hands off"]
+
+    snapshot = snapshot_after(("no_pulse", 5))
+    stopped = CompressionsChanged(time_s=40, state="stopped")
+    assert hands_off(compressions=stopped) == [40]
+    assert hands_off(compressions=stopped, deaf=True) == hands_off() == []
 
 
 def test_a_lasting_fault_stays_until_it_is_mended_and_a_passing_one_fades():

@@ -162,11 +162,12 @@ def test_the_export_holds_sound_only_when_asked_and_plays_on_its_own(log, sound,
 
 
 def test_an_allergy_that_was_misheard_is_listed_and_can_be_removed_afterwards(served):
-    room = Room().hear("He is allergic to adrenaline.", 5).report("pea", 9).report("adrenaline", 20)
+    room = Room().hear("He is allergic to morphine.", 5).report("morphine", 20)
     store(served.console.log, "s", ended(room))
-    shown = "Edit: Allergy: adrenaline", "is allergic to it."
+    shown = "Edit: Allergy: morphine", "Critical errors"
     assert all(text in served.client.get("/sessions/s").text for text in shown)
-    form = {"concept": "adrenaline", "from_s": 5, "do": "remove"}
+    [allergy] = room.state.allergies
+    form = {"concept": allergy.concept, "from_s": 5, "do": "remove"}
     after = served.client.post("/sessions/s/corrections", data=form, follow_redirects=True).text
     assert "The timeline is corrected." in after
     assert not any(text in after for text in shown)

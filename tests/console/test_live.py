@@ -64,7 +64,7 @@ def run_a_session(served, page):
     stored = summary(served, session)
     assert (stored.ended, stored.guideline) == (True, "erc")
     assert stored.attendance.learners == ("Learner A", "Learner B")
-    assert done(served, session) == ["compressions", "vf"]
+    assert done(served, session) == ["compressions", "vf", "rhythm_check"]
     assert {"accepted", "dismissed"} <= {each.answer for each in stored.advisories}
     assert verify(served.console.log, session).rederived
 
@@ -194,7 +194,7 @@ def test_a_restart_blanks_the_display_keeps_a_tap_and_offers_to_resume(open_page
         expect(page.locator("#source")).to_have_text("No microphone")
         expect(screen.locator("#timers")).to_contain_text("CPR cycle")
         end(page)
-        assert done(second, session) == ["compressions", "vf", "shock"]
+        assert done(second, session) == ["compressions", "vf", "rhythm_check", "shock"]
         expect(screen.locator("#state")).to_contain_text("No session")
 
 

@@ -10,10 +10,13 @@ from playwright.sync_api import expect
 
 from forecue.api.rooms import microphones
 from forecue.console.start import names_in
+from forecue.engine.engine import Submission
+from forecue.engine.opening import open_engine
+from forecue.settings import Settings
 from forecue.speech import devices
 from tests.agents.workers import until
 from tests.console.browsing import serve
-from tests.console.rooms import done, end, press, started, summary
+from tests.console.rooms import done, end, press, request, started, summary
 from tests.speech.sounds import scene, write_wav
 from tests.speech.virtual_microphone import virtual_microphone  # noqa: F401
 
@@ -48,10 +51,12 @@ def test_a_microphone_is_heard_paused_and_missed(virtual_microphone, served, pag
     expect(page.locator("#alarms")).to_contain_text("microphone is silent")
     press(page, "Pause")
     expect(page.locator("#alarms")).to_contain_text("Paused")
+    assert served.console.rooms.last_microphone(session) is None  # so Resume would offer none
     press(page, "Listen again")
     expect(page.locator("#alarms")).not_to_contain_text("Paused")
+    assert served.console.rooms.last_microphone(session) == "default"
     end(page)
-    assert done(served, session) == ["compressions", "vf"]
+    assert done(served, session)[:2] == ["compressions", "vf"]
     assert served.console.settings.saved_audio(session).stat().st_size > 6 * 32_000
     until(lambda: not virtual_microphone.is_open(), "the microphone to close")
     page.goto("/start")
@@ -80,6 +85,16 @@ def test_an_upload_that_fails_says_why_and_keeps_the_form(served, page):
     assert not any(served.console.settings.upload_folder.iterdir())
 
 
+def test_an_upload_is_joined_to_its_devices_log(served):
+    files = {
+        "recording": ("talk.csv", "time,action\n5,no_pulse\n90,rosc\n"),
+        "device_log": ("manikin.csv", "time,event\n0,CPR start\n30,CPR stop\n35,Shock\n"),
+    }
+    session = job(served, "/uploads/recording", files, shift="10").removeprefix("/sessions/")
+    assert [(each.start_s, each.end_s) for each in summary(served, session).cpr.bouts] == [(10, 40)]
+    assert "shock" in done(served, session)
+
+
 @pytest.mark.parametrize("consent", [True, False])
 def test_uploaded_sound_is_kept_only_with_consent(served, tmp_path, consent):
     sound = write_wav(tmp_path / "room.wav", scene(3, {0.5: SCRIPT[0.5]})).read_bytes()
@@ -106,8 +121,11 @@ def test_learners_are_parted_as_people_list_them(text, names):
     assert names_in(text) == names
 
 
-def test_starting_in_a_room_that_has_an_open_session_says_so(served):
-    assert "still open" not in served.client.get(job(served, "/start", room="Bay 1")).text
+def test_starting_in_a_room_that_has_an_open_session_says_so(served, monkeypatch):
+    with open_engine(Settings()) as engine:
+        engine.submit([Submission("interrupted", request(room="Bay 1"))])
+    monkeypatch.setattr("forecue.console.room_status.STILL_S", 0)
+    assert "still open" not in served.client.get(job(served, "/start", room="Bay 2")).text
     assert "still open in bay 1" in served.client.get(job(served, "/start", room="bay 1")).text
 
 

@@ -10,6 +10,7 @@ from forecue.engine.stored import verify
 from forecue.errors import ForecueError
 from forecue.stats.icc import icc
 from forecue.store.log import EventLog
+from forecue.store.signatures import signed_by
 from tests.debrief.cases import VF, grade, played, store
 from tests.procedure.room import Room
 
@@ -57,7 +58,9 @@ def test_revising_a_blind_grade_leaves_the_sessions_grade_with_its_first_rater(o
 
 def test_a_withdrawn_grade_counts_nowhere_and_frees_its_place(one):
     grade(one, "s", "Ratr 1", 1)
+    assert signed_by(one.database, "Ratr 1", ["s"]) == {"s"}
     withdraw(one, "s", "ratr 1")
+    assert not signed_by(one.database, "Ratr 1", ["s"])
     assert (read(one).summary.grades, result_of(read(one), 1).overall) == ((), None)
     grade(one, "s", "Rater 1", 4)
     assert [each.rater for each in independent(read(one).signed)] == ["Rater 1"]

@@ -6,7 +6,7 @@ import { Refusal, UNREACHED, el, explain, get, modal, newKey, sleep } from "./pa
 const STORED = `job ${location.pathname}`;
 
 function send(form, key, report) {
-  const fields = [...new FormData(form)].filter(([, value]) => value !== "");
+  const fields = [...new FormData(form)].filter(([, value]) => value !== "" && value.name !== ""); // nor a file not chosen
   const bytes = fields.reduce((sum, [, value]) => sum + (value.size ?? 0), 0);
   if (bytes > form.dataset.limit) {
     throw new Refusal(`That is more than the limit of ${form.dataset.limit / 2 ** 30} GB.`);
