@@ -94,9 +94,7 @@ def number(
     except ValueError:
         pass
     shown = "missing" if written is None else quote(str(written))
-    cause = (
-        f"{name} is {shown}, and must be from {least:,.0f} to {most:,.0f}. Export the log again."
-    )
+    cause = f"{name} is {shown}, and must be from {least:,.0f} to {most:,.0f}. Correct it."
     raise FileError(path, cause, line=line)
 
 

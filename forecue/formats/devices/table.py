@@ -33,8 +33,9 @@ _HEADINGS = {
     "depth": re.compile(f"(?:mean|average|avg)?{_CPR}?depth(?:mm)?"),
 }
 _BESIDE_BOUTS = re.compile(
-    rf"|bout|cycle|no|number|id|duration|length|count|{_CPR}|compressor|rescuer|notes?|comments?"
+    rf"|bout|cycle|no|number|id|duration|length|count|{_CPR}|compressor|rescuer|notes?|comments?|remarks?"
 )
+_LEAST_VALUE = 10  # a smaller depth is in centimetres or inches, and a smaller rate a second
 _LEAST_BOUT_S = 2  # a shorter annotation marks a moment
 
 
@@ -97,7 +98,8 @@ def read_bout_rows(path: Path, columns: Columns) -> DeviceLog:
     def value(role: str, row: int, most: float) -> float | None:
         if role not in cells or is_blank(cells[role][row]):
             return None
-        return number(path, role, cells[role][row], most, line=lines[row]) or None
+        cell, name = cells[role][row].removesuffix("mm"), table.header[places[role]]
+        return number(path, name, cell, most, least=_LEAST_VALUE, line=lines[row])
 
     bouts = []
     for row, (start_s, end_s) in enumerate(zip(times.starts, times.ends, strict=True)):
@@ -110,7 +112,7 @@ def read_bout_rows(path: Path, columns: Columns) -> DeviceLog:
 
 
 def _places(header: list[str]) -> dict[str, int]:
-    """Return no place where a column might say what each row is, unless the times name CPR."""
+    """Return no place where a column might say what each row is, unless a heading is of CPR."""
     names = [heading(cell).name for cell in header]
     places = {
         role: at
@@ -121,8 +123,8 @@ def _places(header: list[str]) -> dict[str, int]:
     if not places.keys() >= {"start", "stop"}:
         return {}
     others = (name for at, name in enumerate(names) if at not in places.values())
-    of_cpr = _SPANS.search(names[places["start"]]) or all(map(_BESIDE_BOUTS.fullmatch, others))
-    return places if of_cpr else {}
+    of_cpr = "depth" in places or "rate" in places or _SPANS.search(names[places["start"]])
+    return places if of_cpr or all(map(_BESIDE_BOUTS.fullmatch, others)) else {}
 
 
 def _merged(bouts: Iterable[Bout]) -> Iterator[Bout]:

@@ -52,6 +52,7 @@ def test_a_simpad_bout_that_begins_before_zero_starts_at_zero(tmp_path):
     "table",
     [
         "start,stop\n10,40\n50,70\n",
+        "start,stop,depth,Manikin\n10,40,52 mm,A\n50,70,48 mm,A\n",
         "start_s,end_s,rate\n50,70,\n10,40,110\n",
         "Room 2\r\n\r\nCPR start (mm:ss);CPR stop (mm:ss);Who\r\n0:10;0:40;Al\r\n0:50;1:10;Bo\r\n",
         "time,event\n10,CPR start\n40,CPR stop\n45,Shock\n50,Resume CPR\n70,Hands off\n",
@@ -67,6 +68,7 @@ def test_tables_of_starts_and_stops_read_alike(tmp_path, table):
     ("name", "content", "cause"),
     [
         ("a.csv", "start,stop\n10,40\n70,50\n", "line 3: this stops before it starts"),
+        ("a.csv", "start,stop,depth\n10,40,5.2\n", "line 2: depth is '5.2'"),
         ("a.csv", "start,stop,rate\n10,40,fast\n", "line 2: rate is 'fast'"),
         ("a.csv", "time,event\n1,CPR start\n50,CPR start\n70,CPR stop\n", "no compressions"),
         ("a.xml", '<Report>\n<Event Type="Defib"/></Report>', "line 2: ElapsedTime is ''"),
