@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from forecue.api.device_logs import DeviceFile
 from forecue.api.replaying import replay_recording
 from forecue.api.reporting import Reporter
 from forecue.api.runtime import Runtime
@@ -47,10 +48,15 @@ def replay_file(
     weight: float | None = None,
     learners: Sequence[str] = (),
     columns: Columns = DEFAULT_COLUMNS,
+    device_log: Path | str | None = None,
+    shift: float | None = None,
     model: Path | str | None = None,
     database: str | None = None,
 ) -> Summary:
     """Run a transcript, an action log or a recording as a new session, and store it."""
+    if shift is not None and device_log is None:
+        raise ForecueError("shift moves a device's log. Name one with device_log.")
+    device = None if device_log is None else DeviceFile.read(Path(device_log), columns, shift)
     path, runtime = Path(file), Runtime(database=database, kafka="", model=model)
     start = request_start(
         scenario,
@@ -61,7 +67,7 @@ def replay_file(
         age=age,
         weight=weight,
     )
-    return debriefed(*replay_recording(runtime, start, path, columns))
+    return debriefed(*replay_recording(runtime, start, path, columns, device))
 
 
 def rerun_session(

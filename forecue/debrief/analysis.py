@@ -18,6 +18,7 @@ from forecue.procedure.scenario import Scenario
 from forecue.procedure.summary import Point, Summary, Verdicts, start_of, summarise
 
 _OF_A_POINT = Point.model_fields.keys() - {"verdict"}
+_UNGRADED = Overall(None, "A device's log alone holds too little to propose from.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +95,9 @@ def analyse(session: str, events: Sequence[AnyEvent], *, as_heard: bool = False)
         questions=questions(case, found),
         denied=[each for each in raised if (each.concept, each.kind, each.time_s) not in kept],
         checklist=reviews,
-        overall=checklist.overall(reviews, critical, missed),
+        overall=_UNGRADED
+        if _is_a_device_alone(summary)
+        else checklist.overall(reviews, critical, missed),
         signed=signed(events),
     )
 
@@ -102,6 +105,13 @@ def analyse(session: str, events: Sequence[AnyEvent], *, as_heard: bool = False)
 def debriefed(session: str, events: Sequence[AnyEvent], *, as_heard: bool = False) -> Summary:
     """Return a session's summary, with the points and the grade that its debrief proposes."""
     return analyse(session, events, as_heard=as_heard).with_verdicts
+
+
+def _is_a_device_alone(summary: Summary) -> bool:
+    logged = all(action.concept in ("compressions", "shock") for action in summary.done)
+    return bool(
+        summary.cpr and summary.cpr.source == "device" and logged and not summary.transcript
+    )
 
 
 def _upheld(measure: Measure, found: Sequence[Finding]) -> Measure:

@@ -60,12 +60,12 @@ def nothing_is_due_twice(cue: Cue, step: Step) -> bool:
 
 
 def check_was_not_understood(cue: Cue, step: Step) -> bool:
-    """After a pulse or rhythm check with no result, the pulse may be back."""
+    """After a pulse or rhythm check with no result, the pulse may be back, until CPR goes on."""
     state, patient = step.state, step.state.patient
     if not (_is_due_dose(cue, step) and patient.in_arrest):
         return False
     sign = patient.last(*_ARREST_GOES_ON)
-    known_s = sign.time_s + _WITH_ITS_CHECK_S if sign else 0
+    known_s = max(sign.time_s + _WITH_ITS_CHECK_S if sign else 0, state.bout_began_s)
     doubted = (each for each in state.doubts if each.concept in ("rosc", "no_pulse"))
     asked = (state.orders[name].first for name in _CHECKS if name in state.orders)
     check = patient.last(*_CHECKS)

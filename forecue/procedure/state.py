@@ -66,6 +66,7 @@ class Procedure:
     deaf: bool = False  # the microphone is paused or unplugged
     compressions: CompressionsChanged | None = None  # the latest start or stop of a bout
     lines: tuple[Versions, ...] = ()  # of the timeline, by their ids
+    bout_began_s: float = 0  # the latest one, even if it has stopped
     history: tuple[ActionRecorded, ...] = ()  # the patient's facts, in time order
     orders: Mapping[str, Order] = field(default_factory=dict)
     lapsed: tuple[Order, ...] = ()  # the last few that were never confirmed, and ordered anew
@@ -153,6 +154,8 @@ def evolve(state: Procedure, event: AnyEvent) -> Procedure:
             return replace(state, deaf=True)
         case MicrophoneChanged(state="resumed" | "restored"):
             return replace(state, deaf=False)
+        case CompressionsChanged(state="started"):
+            return replace(state, compressions=event, bout_began_s=event.time_s)
         case CompressionsChanged():
             return replace(state, compressions=event)
         case SessionEnded():

@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from forecue import replay_file
 from forecue.api.runtime import Runtime
 from tests.cli.commands import forecue
 from tests.devices import code_stat
@@ -95,3 +96,10 @@ def test_heard_bouts_tick_their_item_and_set_a_logs_clock(tmp_path, monkeypatch)
     session = replay(sound, "--with", log, "--json").json
     assert session["cpr"]["source"] == "device"
     assert shocks(session) == [(pytest.approx(21, abs=1), 200)]
+
+
+def test_python_joins_a_log_too_and_a_log_alone_is_not_graded(talk, log):
+    session = replay_file(talk, "cardiac-arrest", device_log=log, shift=-1003)
+    assert [each.time_s for each in session.cpr.shocks] == [75, 207]
+    assert session.debrief.proposal is not None
+    assert replay_file(log, "cardiac-arrest").debrief.proposal is None

@@ -67,3 +67,12 @@ def test_a_sound_begins_only_an_arrest_that_is_expected(scenario, source, done):
     room = compress(Room(scenario), (10, 30), (35, 50), source=source)
     assert room.done("compressions") == done
     assert room.state.patient.in_arrest == bool(done)
+
+
+@pytest.mark.parametrize("goes_on", [False, True])
+def test_a_bout_after_an_unanswered_pulse_check_shows_that_the_arrest_goes_on(goes_on):
+    room = Room().report("no_pulse", 1).report("asystole", 2)
+    compress(room, (3, 100)).report("adrenaline", 101).report("asystole", 102)
+    compress(room, (103, 260)).report("pulse_check", 261, status="ordered")
+    compress(room, *[(270, 280)] * goes_on).wait(375)
+    assert (("adrenaline", "due") in room.state.standing) == goes_on
