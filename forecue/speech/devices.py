@@ -110,3 +110,25 @@ def choose_microphone(choice: str | int | None, devices: list[InputDevice]) -> I
     cause = "Several microphones match" if matches else "No microphone matches"
     offered = "; ".join(f"{device.number} ({device.name})" for device in matches or devices)
     raise ForecueError(f"{cause} '{choice}'. Choose one of: {offered}.")
+
+
+class ChosenMicrophone:
+    """Finds one microphone again. Plugged back in, it keeps its name and may get another number."""
+
+    def __init__(self, choice: str | int | None) -> None:
+        self._choice = choice
+        self._name: str | None = None
+        self._place = self._namesakes = 0
+
+    def among(self, devices: list[InputDevice]) -> InputDevice:
+        """While any of that name is missing, the one that is left may be another room's."""
+        if self._choice is None:
+            return choose_microphone(None, devices)
+        if self._name is None:
+            first = choose_microphone(self._choice, devices)
+            named = [device for device in devices if device.name == first.name]
+            self._name, self._place, self._namesakes = first.name, named.index(first), len(named)
+        named = [device for device in devices if device.name == self._name]
+        if len(named) < self._namesakes:
+            raise ForecueError(f"The microphone '{self._name}' is gone. Plug it in again.")
+        return named[self._place]

@@ -14,8 +14,8 @@ import numpy as np
 from forecue.errors import ForecueError
 from forecue.procedure.events import MicrophoneState
 from forecue.speech.devices import (
+    ChosenMicrophone,
     alone_with_portaudio,
-    choose_microphone,
     in_use,
     list_microphones,
     portaudio,
@@ -51,7 +51,7 @@ class Microphone:
     """``choice`` is a device's number or part of its name, or ``None`` for the default."""
 
     def __init__(self, choice: str | int | None = None) -> None:
-        self._choice = choice
+        self._chosen = ChosenMicrophone(choice)
         self._stream: Any = None
         self._using = ExitStack()
         self._blocks: SimpleQueue[_Block] = SimpleQueue()
@@ -87,10 +87,7 @@ class Microphone:
 
     def _open_stream(self) -> None:
         sounddevice = portaudio()
-        self.device = choose_microphone(self._choice, list_microphones())
-        if self._choice is not None:
-            # A device that is plugged in again may have another number, but keeps its name.
-            self._choice = self.device.name
+        self.device = self._chosen.among(list_microphones())
         rate, converter = self.device.rate, MonoConverter()
 
         def arrive(channels: Samples, _length: int, _time: object, status: Any) -> None:

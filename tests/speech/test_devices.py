@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from forecue.errors import ForecueError
-from forecue.speech.devices import InputDevice, choose_microphone
+from forecue.speech.devices import ChosenMicrophone, InputDevice, choose_microphone
 
 DEVICES = [
     InputDevice(0, "Built-in Microphone", 44_100, 2, is_default=False),
@@ -46,3 +46,15 @@ def test_only_the_microphone_needs_portaudio():
     command = [sys.executable, "-c", WITHOUT_PORTAUDIO]
     last_line = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()[-1]
     assert last_line.startswith("forecue.errors.ForecueError: A microphone needs the PortAudio")
+
+
+def test_a_lost_microphone_is_not_replaced_by_another_of_its_name():
+    def plugged(*names, first=0):
+        return [InputDevice(n, name, 48_000, 1, False) for n, name in enumerate(names, first)]
+
+    chosen = ChosenMicrophone(1)
+    assert chosen.among(plugged("USB Audio", "USB Audio")).number == 1
+    for left in (plugged("USB Audio"), plugged("USB Audio 2", "USB Audio 3")):
+        with pytest.raises(ForecueError, match="is gone"):
+            chosen.among(left)
+    assert chosen.among(plugged("USB Audio", "USB Audio", first=5)).number == 6
