@@ -93,7 +93,7 @@ def test_it_works_alike_on_postgresql_from_the_start_to_the_erasure(open_page, m
             "/cohorts?learner=learner+b": "over 1 graded",
             "/cohorts/export?table=grades": "Rater 1",
             "/sessions?text=LEARNER+%00": "1 found",
-            "/data?prefix=%00": "No id begins",
+            "/data?text=%00": "No id holds",
             "/rooms/%00": "no such page",
             "/sessions/nobody": "no such session",
         }.items():
