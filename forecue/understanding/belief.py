@@ -12,6 +12,7 @@ BELIEVED_OF_A_DOSE = 0.5
 DOUBTED = 0.2  # a dose, a shock or a pulse this likely may have been meant
 # Grammar is to be trusted on a short line, and hardly at all on a rambling one.
 _PLAIN_WORDS, _TRUST_IN_GRAMMAR = 12, 12
+_SPARE_WORDS = 2  # too few to tell of a dose
 _GRAVE = frozenset((*SHOCKS, "rosc", "no_pulse"))
 _A_PULSE = ("rosc", "done"), ("no_pulse", "negated")
 _AGES = "child", "newborn"
@@ -38,6 +39,8 @@ def believed(
     chance = chances[said]
     if said == "done" and grave and concept.kind != "finding" and not (phrased or line.tells):
         return None  # "Is it in?", "It's not in yet."
+    if said == "done" and chance < SURE and phrased and _only_wonders(concept, line):
+        return phrased  # "Check that there's no pulse."
     if said == "recap" or (said == "done" and not grave):
         chance = chances["done"] + chances["recap"]
     if (
@@ -54,7 +57,8 @@ def believed(
         note = _note(said, concept, phrased, line)
         return Mention(concept=name, status=status, note=note, confidence=round(chance, 3))
     doubt = chances["negated" if name == "no_pulse" else "done"]  # that there is a pulse
-    if grave and doubt >= DOUBTED and (line.tells or concept.kind == "finding"):
+    assents = line.length <= _SPARE_WORDS and not (line.spots or line.reply or line.numbers)
+    if grave and doubt >= DOUBTED and (concept.kind == "finding" or (line.tells and not assents)):
         return Mention(concept=name, status="mentioned", note="unsure", confidence=round(doubt, 3))
     spoken_of = phrased and chances["nothing"] < BELIEVED
     return Mention(concept=name, status="mentioned") if spoken_of else None
@@ -63,11 +67,23 @@ def believed(
 def _is_ruled_out(name: str, concept: Concept, line: Parsed) -> bool:
     """Whether a plain line that does not name a concept cannot mean it either."""
     a_pulse_with_cpr = name in ("rosc", "pulse_check") and "no_pulse" in line.decoyed
-    only_wonders = line.mentions and all(each.status == "mentioned" for each in line.mentions)
+    spare = line.length - sum(spot.end - spot.start for spot in line.spots)
+    all_is_named = line.mentions and spare <= _SPARE_WORDS
     return (
         name in line.decoyed
         or a_pulse_with_cpr
-        or bool(only_wonders and not concept.by_saying and concept.kind != "drug")
+        or _only_wonders(concept, line)
+        or bool(all_is_named and concept.kind == "drug")  # "Atracurium is in" is no other drug
+    )
+
+
+def _only_wonders(concept: Concept, line: Parsed) -> bool:
+    wonders = line.mentions and all(each.status == "mentioned" for each in line.mentions)
+    return (
+        bool(wonders)
+        and line.length <= _PLAIN_WORDS
+        and not concept.by_saying
+        and concept.kind != "drug"
     )
 
 

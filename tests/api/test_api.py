@@ -53,7 +53,7 @@ def test_a_replay_is_the_command_s_whatever_kafka_is_set_to(monkeypatch):
     replayed = forecue.replay_file(DEMO, "bradycardia")
     with forecue.open_session("bradycardia") as room:
         for line in replayed.transcript:
-            room.hear(line.text, at=line.time_s)
+            room.hear(line.text, at=line.time_s, speaker=line.speaker)
         room.tick(at=replayed.duration_s)
     document = replayed.model_dump(mode="json")
     assert document == printed | {name: document[name] for name in ("session", "started_at")}

@@ -113,10 +113,10 @@ def test_a_code_names_the_drug_whatever_its_text():
 def test_a_recorded_allergy_withdraws_standing_advice_and_its_removal_restores_it():
     room = Room().report("vf", 0).report("shock", 5).report("shock", 130).report("shock", 260)
     assert room.standing("amiodarone") == {"prepare"}
-    room.apply(ChartRead(time_s=261, chart=None, allergies=("amiodarone",)))
+    room.apply(ChartRead(time_s=261, chart=Chart(patient="1"), allergies=("amiodarone",)))
     assert room.standing("amiodarone") == set()
     assert room.summary.withheld[-1].rule == "nothing_the_patient_reacts_to"
-    room.apply(ChartRead(time_s=262, chart=None))
+    room.apply(ChartRead(time_s=262, chart=Chart(patient="1")))
     assert room.standing("amiodarone") == {"prepare"}
 
 

@@ -67,11 +67,16 @@ def test_undoing_an_order_lets_the_dose_be_advised_again(room):
     assert "adrenaline" not in {action.concept for action in room.summary.actions}
 
 
-@pytest.mark.parametrize(
-    "misheard", ["he is allergic to adrenaline", "he had adrenaline a minute ago"]
-)
-def test_a_misheard_allergy_or_earlier_dose_can_be_undone(misheard):
-    room = Room().hear(misheard, at=1).hear("asystole, start compressions", at=5).wait(30)
+def test_a_misheard_allergy_can_be_undone():
+    room = Room().hear("he is allergic to amiodarone", at=1).report("vf", 2)
+    room.report("shock", 5).report("shock", 130).report("shock", 260)
+    assert room.standing("amiodarone") == set()
+    assert correct(room, "amiodarone", at=261, from_s=1).standing("amiodarone") == {"prepare"}
+
+
+def test_a_misheard_earlier_dose_can_be_undone():
+    room = Room().hear("he had adrenaline a minute ago", at=1)
+    room.hear("asystole, start compressions", at=5).wait(30)
     assert "due" not in room.standing("adrenaline")
     assert "due" in correct(room, "adrenaline", at=31, from_s=1).standing("adrenaline")
     assert "adrenaline" not in {action.concept for action in room.summary.actions}

@@ -24,7 +24,7 @@ def test_a_bare_confirmation_closes_the_open_order(room, reply):
     assert room.hear("Give atropine.", at=10).hear(reply, at=25).done("atropine") == [25]
 
 
-@pytest.mark.parametrize("reply", ["Is it in?", "It's not in yet.", "Ondansetron's in.", "Okay."])
+@pytest.mark.parametrize("reply", ["Is it in?", "Ondansetron's in.", "Okay."])
 def test_what_is_no_confirmation_leaves_the_order_open(room, reply):
     room.hear("Give atropine.", at=10).hear(reply, at=25)
     assert [a.status for a in room.summary.actions if a.concept == "atropine"] == ["ordered"]
@@ -57,10 +57,16 @@ def test_a_cancelled_order_cannot_be_confirmed_but_a_slow_one_can(room):
     assert (room.done("atropine"), room.done("adrenaline")) == ([], [140])
 
 
-def test_a_badly_misheard_name_counts_only_against_its_open_order(room):
-    assert room.hear("And the amylthole has gone in.", at=5).done("amiodarone") == []
+def test_a_dose_that_is_not_in_yet_can_still_be_confirmed(room):
+    room.hear("Give atropine.", at=10).hear("It's not in yet.", at=25)
+    assert room.done("atropine") == []
+    assert room.hear("It's in.", at=40).done("atropine") == [40]
+
+
+def test_a_name_that_is_like_no_drug_is_no_dose_and_leaves_the_order_open(room):
     room.hear("Give amiodarone.", at=10).hear("And the amylthole has gone in.", at=30)
-    assert room.done("amiodarone") == [30]
+    assert room.done("amiodarone") == []
+    assert "amiodarone" in room.state.orders
 
 
 def test_a_value_read_out_answers_the_measurement_asked_for(room):
