@@ -38,11 +38,12 @@ def _broken_by(case: Case, act: Act) -> Iterator[Breach]:
     step = case.step(act)
     # What would justify a step may have gone unheard.
     deaf = case.was_deaf(act.time_s - _LOOK_BACK_S, act.time_s)
+    bare = act.action.guessed in ("unit", "drug")
     found = [
         replace(each, certain=each.certain and _was_plainly_heard(act, each, deaf))
         for each in filter(None, (misdosed(step), *breaches(step)))
         if not (deaf and each.verdict == "order")
-        if not (each.verdict == "dose" and act.action.guessed and may_be_a_volume(step))
+        if not (each.verdict == "dose" and bare and may_be_a_volume(step))
     ]
     for verdict in dict.fromkeys(each.verdict for each in found):
         alike = (each for each in found if each.verdict == verdict)
@@ -54,8 +55,8 @@ def _was_plainly_heard(act: Act, breach: Breach, deaf: bool) -> bool:
     if is_outsider(action.speaker) and action.ordered_s is None:
         return False
     if breach.verdict == "dose":
-        weak = ("drug", "unit") if act.state.size.group != "adult" else ("drug",)
-        return action.is_sure and action.guessed not in weak
+        plain = (None, "unit") if act.state.size.group == "adult" else (None,)
+        return action.is_sure and action.guessed in plain
     if breach.verdict == "early" and action.spoken:
         # One dose that was spoken of twice looks just the same, unless it had its own order.
         last = act.before.last(action.concept)

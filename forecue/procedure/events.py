@@ -206,7 +206,9 @@ class Mention(Value):
     nth: int | None = Field(default=None, description='As in "the second shock".')
     drug: Name | None = omissible(None, "The member of a class.")
     value: float | None = omissible(None, "What a measurement read.")
-    guessed: Literal["unit", "drug"] | None = omissible(None, "What its amount was said without.")
+    guessed: Literal["unit", "drug", "strength"] | None = omissible(
+        None, "What its amount was said without."
+    )
     mg_per_ml: float | None = omissible(None, "The strength that was named.")
     confidence: float | None = omissible(None, "That the status is right. None if it was reported.")
 

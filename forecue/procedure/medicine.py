@@ -35,6 +35,7 @@ class Rule(Value):
     name: Name | None = Field(None, description="Logged when it withholds advice.")
     critical: bool = Field(False, description="Breaking it caps the proposed grade.")
     advice_only: bool = Field(False, description="A team that does it is not at fault.")
+    only_asked: bool = Field(False, description="The debrief asks about it, and states no fault.")
     may_prepare: bool = Field(False, description="Getting it ready breaks nothing.")
 
     # The steps that it is about,

@@ -12,7 +12,7 @@ from forecue.procedure.events import ActionRecorded, InputUnderstood, Mention
 from forecue.procedure.facts import Fact
 from forecue.procedure.patient import Patient
 from forecue.procedure.speakers import is_outsider, role_of
-from forecue.procedure.spoken_doses import completed, like_the_last, quantity_of
+from forecue.procedure.spoken_doses import completed, like_the_last, with_quantity
 from forecue.procedure.state import ORDER_GRACE_S, Order, Procedure
 
 ECHO_S = 15  # an "order" this soon after the act is someone repeating it
@@ -50,7 +50,7 @@ def record(state: Procedure, heard: InputUnderstood, mention: Mention) -> Action
         return None
     said = completed(mention, order.latest) if order else like_the_last(state, mention)
     action = ActionRecorded(
-        **{**dict(said), "dose": quantity_of(state, said)},
+        **dict(with_quantity(state, said)),
         time_s=heard.time_s,
         evidence=heard.evidence,
         ordered_s=order.first.time_s if order and mention.note != "unsure" else None,

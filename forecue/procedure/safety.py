@@ -215,7 +215,8 @@ def doses_so_far(step: Step, tags: tuple[str, ...] = ()) -> int:
 
 def _broken(rule: Rule, step: Step) -> Breach | None:
     def breach(verdict: Verdict, *, heard: bool = True) -> Breach:
-        certain = heard and step.stage == "done" and _conditions_were_heard(rule, step)
+        stated = heard and step.stage == "done" and not rule.only_asked
+        certain = stated and _conditions_were_heard(rule, step)
         return Breach(rule.logged_as, rule.why, verdict, rule.critical, certain)
 
     patient = step.state.patient

@@ -287,6 +287,7 @@ class Scenario(Exercise):
                 of=(each.concept,),
                 during=each.during,
                 interval_s=each.interval_s,
+                only_asked=True,  # it paces the advice, and a simulation may run faster than life
                 # A second bag may follow at once: there the interval only spaces the advice.
                 advice_only=bool(each.dose and each.dose.unit in ("mL", "L", "units")),
             )

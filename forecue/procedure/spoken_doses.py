@@ -7,8 +7,16 @@ from forecue.procedure.state import Procedure
 from forecue.procedure.values import Dose
 
 
-def quantity_of(state: Procedure, said: Mention) -> Dose | None:
-    """Work the dose out. A shock has the energy that it was charged to."""
+def with_quantity(state: Procedure, said: Mention) -> Mention:
+    """Work the dose out, and note if that rests on the strength that the drug usually has."""
+    dose = _quantity(state, said)
+    by_volume = dose and said.dose and is_volume(said.dose) and not is_volume(dose)
+    guessed = said.guessed or ("strength" if by_volume and not said.mg_per_ml else None)
+    return said.model_copy(update={"dose": dose, "guessed": guessed})
+
+
+def _quantity(state: Procedure, said: Mention) -> Dose | None:
+    """A shock has the energy that it was charged to."""
     drug, size = state.scenario.drug_of(said.concept, said.drug), state.size
     dose, charge = said.dose, state.patient.last("defib_charge")
     if dose is None and said.concept in SHOCKS and charge:
@@ -45,7 +53,7 @@ def completed(said: Mention, order: Mention) -> Mention:
     )
     if dose.amount is None or (ordered.amount and (vague or dose.amount == ordered.amount)):
         echoed = dose.amount is not None and dose.amount == ordered.amount
-        guessed = "unit" if echoed and order.guessed else order.guessed
+        guessed = "unit" if echoed and order.guessed in ("unit", "drug") else order.guessed
         unit = dose.unit if echoed and dose.unit and not vague else ordered.unit
         dose = ordered.model_copy(update={"unit": unit, "route": dose.route or ordered.route})
     else:

@@ -17,6 +17,7 @@ from forecue.understanding.waiting import BARE_WORDS
 _ENERGISED = *SHOCKS, "defib_charge"
 _JOULES = 10, 400  # a bare number in this range, beside a shock, is its energy
 _ONE_MORE = frozenset("another again more repeat repeating repeated next".split())
+_MOST_COUNTED = 5  # "That's two" and "Three's in" count doses, and are no amounts
 _OF_A_DRUG: tuple[Unit, ...] = "mg", "micrograms", "g", "mL", "units", "mmol"
 
 
@@ -34,7 +35,8 @@ def detailed(
             mention = _with_dose(mention, said, at, interpreter)
             if mention.dose and mention.dose.amount and mention.dose.unit is None:
                 named = any(spot.name == mention.concept for spot in line.spots)
-                guessed = "unit" if named or line.length <= BARE_WORDS else "drug"
+                bare = line.length <= BARE_WORDS and mention.dose.amount > _MOST_COUNTED
+                guessed = "unit" if named or bare else "drug"
                 mention = mention.model_copy(update={"guessed": guessed})
         elif mention.concept in _ENERGISED:
             mention = _with_energy(mention, said, at)

@@ -114,14 +114,15 @@ def read_dose(said: Sequence[Word], near: int, units: Sequence[Unit] = ()) -> Do
         and (diluted or _INFUSED.intersection(texts))
     ):
         route = "infusion"
-    route = route or next((match.meaning for match in _ways_in().find(said)), None)
+    hinted = {match.meaning for match in _ways_in().find(said)}  # "in the leg, flushed" is no IM
+    route = route or next((each for each in _WAYS_IN if each in hinted), None)
     return Dose(amount=amount, unit=unit, route=route, per=per) if amount or route else None
 
 
 def _with_the_one_unsaid(said: Sequence[Word], near: int) -> tuple[Sequence[Word], int]:
     """Read "another milligram" and "milligram's in" as one milligram."""
     for at, word in enumerate(said):
-        opens = at == 0 or said[at - 1].text in ("another", "second", "third", *MARKS)
+        opens = at == 0 or said[at - 1].text in ("another", "second", "third", "full", *MARKS)
         if opens and word.text in ("milligram", "gram", "litre", "liter"):
             return [*said[:at], Word(NUMBER, 1), *said[at:]], near + (near >= at)
     return said, near

@@ -169,3 +169,24 @@ def test_a_packs_own_concept_needs_no_training(tmp_path):
     script = "0 Give the Dantrium.|20 Are the ice packs on?|30 It's in.|60 Ice packs are on."
     room = play(script, load_scenario(str(path)))
     assert (room.done("dantrolene_dose"), room.done("cooling")) == ([30], [60])
+
+
+@pytest.mark.parametrize(
+    ("scenario", "script"),
+    [
+        ("cardiac-arrest", "0 No pulse, CPR. Asystole.|20 Epi's in.|240 Give epi.|260 That's two."),
+        (
+            "cardiac-arrest",
+            "0 No pulse, CPR. Asystole.|20 Epi, one milligram, in the leg, flushed.",
+        ),
+        ("bradycardia", "0 Heart rate thirty.|20 Atropine, two and a half mils, is in."),
+        (
+            "hypoglycaemia",
+            "0 Glucose is 1.9.|20 Dextrose is in.|200 More dextrose, second one's in.",
+        ),
+    ],
+)
+def test_a_count_a_usual_strength_or_a_pack_s_pace_is_no_ground_for_blame(scenario, script):
+    summary = debriefed("test", play(script, scenario).events)
+    assert any(each.concept in ("adrenaline", "atropine", "glucose") for each in summary.done)
+    assert [point for point in summary.debrief.points if point.certain] == []
