@@ -38,6 +38,8 @@ def record(state: Procedure, heard: InputUnderstood, mention: Mention) -> Action
         order = None
     concept = state.scenario.concept(mention.concept)
     just_ordered = order and heard.time_s - order.latest.time_s <= ORDER_GRACE_S
+    if mention.note == "recap" and _is_discharge(state.patient, mention, heard.time_s):
+        mention = mention.model_copy(update={"note": None})
     if mention.note == "recap" and not just_ordered:
         if not (recalled := _recalled(state, mention)):
             return None
@@ -76,6 +78,16 @@ def _is_synchronised(state: Procedure, heard: InputUnderstood) -> bool:
     )
     denied = _UNSYNCHRONISED.search(heard.evidence) or patient.has("torsades", "vf", "shockable")
     return bool(set_up and not denied and not patient.in_arrest)
+
+
+def _is_discharge(patient: Patient, mention: Mention, time_s: float) -> bool:
+    """Straight after a charge, "that's the third shock given" counts the one just given."""
+    latest = patient.last("defib_charge", *SHOCKS)
+    charged = (
+        latest and latest.action.concept == "defib_charge" and time_s - latest.time_s <= ECHO_S
+    )
+    is_next = mention.nth == patient.counts.get(mention.concept, 0) + 1
+    return bool(mention.concept in SHOCKS and charged and is_next)
 
 
 def _recalled(state: Procedure, mention: Mention) -> Mention | None:

@@ -52,6 +52,8 @@ def believed(
     least = BELIEVED_OF_A_DOSE if grave else BELIEVED
     if not phrased and (name, said) in _A_PULSE:
         least = SURE  # it ends the arrest, and with that all advice
+    if not (phrased or grave) and line.mentions and line.length <= _PLAIN_WORDS:
+        least = SURE  # a short line seldom means more than it names
     if said != "mentioned" and chance >= least:
         status: Status = "done" if said in ("recap", "nothing") else said
         note = _note(said, concept, phrased, line)

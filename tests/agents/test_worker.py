@@ -162,7 +162,8 @@ def test_bad_messages_are_rejected_with_reasons_and_the_partition_goes_on(
     rejected = [each for each in found if isinstance(each, Rejected)]
     assert [(r.offset, r.code) for r in rejected] == [(n, c) for n, (_, c) in enumerate(bad, 1)]
     assert (rejected[0].excerpt, rejected[-1].reason[:7]) == ("Mrs Jones has VF", "time_s:")
-    assert [event.type for event in stored("a")][1:] == ["speech_heard", "session_ended"]
+    assert [event.text for event in stored("a") if event.type == "speech_heard"] == ["Mrs Jones"]
+    assert stored("a")[-1].type == "session_ended"
     until(lambda: "forecue_latency_seconds_count 2.0" in get(port, "/metrics")[1])
     until(lambda: "forecue_lag_messages 0.0" in get(port, "/metrics")[1])
     metrics = get(port, "/metrics")[1]

@@ -190,3 +190,9 @@ def test_a_count_a_usual_strength_or_a_pack_s_pace_is_no_ground_for_blame(scenar
     summary = debriefed("test", play(script, scenario).events)
     assert any(each.concept in ("adrenaline", "atropine", "glucose") for each in summary.done)
     assert [point for point in summary.debrief.points if point.certain] == []
+
+
+def test_a_shock_that_is_counted_straight_after_its_charge_is_a_new_one():
+    first = "0 No pulse, CPR. VF.|10 Shock delivered.|130 Still VF.|133 Charging."
+    assert play(f"{first}|139 All clear. That's the second shock given.").done("shock") == [10, 139]
+    assert play(f"{first}|139 He's had one shock so far.").done("shock") == [10]
