@@ -97,7 +97,7 @@ def test_a_sound_track_that_starts_late_keeps_the_videos_times(tmp_path, suffix)
 
 def test_joined_mp3s_of_different_rates_are_read_to_the_end(tmp_path):
     plain = {"write_xing": "0"}
-    parts = [encode(tmp_path / f"{r}.mp3", rate=r, options=plain) for r in (44_100, 32_000)]
+    parts = [encode(tmp_path / f"{r}.mp3", rate=r, options=plain) for r in (48_000, 32_000)]
     joined = tmp_path / "joined.mp3"
     joined.write_bytes(b"".join(part.read_bytes() for part in parts))
     check_audio(joined)
