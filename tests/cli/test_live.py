@@ -78,7 +78,7 @@ def test_a_live_session_finds_what_a_replay_finds_and_ends_on_ctrl_c(live, tmp_p
     replayed = forecue("replay", running.sound, "--scenario", "cardiac-arrest", "--json").json
     assert session["ended"]
     steps = [a["concept"] for a in session["actions"]]
-    assert steps == ["compressions", "vf", "rhythm_check", "shock"]
+    assert steps == ["compressions", "vf", "rhythm_check", "shock"], session["transcript"]
     assert [(c, s, t.expected) for c, s, t in relative(session)] == relative(replayed)
     assert "advice: Get ready: shock" in running.log
     assert "delivered" not in running.log  # what was said stays out of logs

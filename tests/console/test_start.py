@@ -139,11 +139,11 @@ def test_a_form_sent_twice_starts_one_session(served):
     ("fields", "cause"),
     [
         ({"scenario": "../pack.yaml"}, "There is no scenario"),
-        ({"mode": "loud"}, "Mode: "),
+        ({"mode": "loud"}, "The mode must be one of"),
         ({"patient": "nobody"}, "No patient has the id"),
         ({"learners": "Quince, Bo"}, "one learner or two?"),
         ({"learners": "\n".join(map(str, range(51)))}, "Learners: "),
-        ({"files": {"recording": ("notes.docx", b"PK")}}, "notes.docx: forecue cannot tell"),
+        ({"files": {"recording": ("notes.pdf", b"%PDF")}}, "notes.pdf: forecue cannot tell"),
         ({"files": {"recording": ("empty.vtt", b"")}}, "empty.vtt: "),
         ({"files": {"recording": ("noise.mp3", b"not sound")}}, "noise.mp3: "),
     ],
