@@ -13,6 +13,7 @@ import yaml
 from kafka import KafkaConsumer, KafkaProducer, OffsetAndMetadata, TopicPartition
 
 from forecue.agents.inbox import FRESH_S, MAX_GROUP
+from forecue.engine.session import Announced
 from forecue.packs.loading import load_bundled
 from forecue.procedure.events import (
     ActionReported,
@@ -164,7 +165,8 @@ def test_bad_messages_are_rejected_with_reasons_and_the_partition_goes_on(
     assert (rejected[0].excerpt, rejected[-1].reason[:7]) == ("Mrs Jones has VF", "time_s:")
     assert [event.text for event in stored("a") if event.type == "speech_heard"] == ["Mrs Jones"]
     assert stored("a")[-1].type == "session_ended"
-    until(lambda: "forecue_latency_seconds_count 2.0" in get(port, "/metrics")[1])
+    outputs = sum(isinstance(event, Announced) for event in stored("a"))
+    until(lambda: f"forecue_latency_seconds_count {outputs}.0" in get(port, "/metrics")[1])
     until(lambda: "forecue_lag_messages 0.0" in get(port, "/metrics")[1])
     metrics = get(port, "/metrics")[1]
     assert 'forecue_rejected_total{code="malformed"} 3.0' in metrics
