@@ -141,6 +141,8 @@ def check_time(session: Session, message: Input, at: datetime, *, live: bool) ->
     elif live or state is None:
         now_s = max(session.clock_s, time_in(session, at))
         if message.time_s > now_s + MAX_LEAP_S:
+            if state is None:
+                raise StartAwaitedError  # only the start says whether it is a recording
             raise PrematureError(
                 f"time_s: it is over {MAX_LEAP_S // 60} minutes ahead of the room's clock, which "
                 f"is at {now_s:.0f}. Give seconds since the start, or leave it out. To send a "

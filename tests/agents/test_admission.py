@@ -178,6 +178,18 @@ def test_a_recording_s_clock_may_leap(intake):
     assert reasons(accept(intake, group)) == []
 
 
+def test_a_late_moment_of_a_recording_that_overtakes_its_start_waits_for_it(
+    intake, log, monkeypatch
+):
+    monkeypatch.setattr(intake_module, "RECHECK_S", 0)
+    just_now = {"after_s": 10_000}
+    outcome = accept(intake, delivered("a", SHOCK | {"time_s": 1000}, **just_now))
+    assert (reasons(outcome), outcome.waiting) == ([], {"a"})
+    start = delivered("a", START | {"live": False}, topic="other", **just_now)
+    assert reasons(accept(intake, start)) == []
+    assert [each.time_s for each in inputs(log, "a")] == [1000]
+
+
 def test_silence_is_timed_from_the_last_input_although_its_sender_s_clock_is_ahead(intake, log):
     accept(intake, delivered("a", START, *(each | {"time_s": 500} for each in ARREST)))
     outputs = rounds.tick(Engine(log, models()), [3], at(125)).outputs
