@@ -15,7 +15,7 @@ from forecue.errors import FileError
 
 if TYPE_CHECKING:
     from forecue.debrief.agreement import Agreement
-    from forecue.debrief.cohorts import Cohort
+    from forecue.debrief.cohorts import LearnerCohort
     from forecue.store.log import EventLog
 
 app = typer.Typer(help="Results and grades over many sessions.", no_args_is_help=True)
@@ -34,7 +34,7 @@ class CohortFilters:
     since: Annotated[datetime | None, _day("The first day.")] = None
     until: Annotated[datetime | None, _day("The last day.")] = None
 
-    def cohort(self, log: "EventLog") -> "Cohort":
+    def cohort(self, log: "EventLog") -> "LearnerCohort":
         from forecue.debrief.cohorts import chosen, cohort_of
         from forecue.debrief.results import catch_up
 

@@ -62,7 +62,7 @@ class PatientSize(Value):
     doubted: bool
 
 
-class Score(Value):
+class WordedRisk(Value):
     """A risk as the live page words it."""
 
     text: str
@@ -84,7 +84,7 @@ class Board(Value):
     size: PatientSize
     allergies: tuple[Allergy, ...]
     heard_allergies: tuple[HeardAllergy, ...]
-    risk: Score | None
+    risk: WordedRisk | None
     scoring: bool
 
 
@@ -200,9 +200,9 @@ def _timers(state: Procedure) -> Iterator[Stopwatch]:
         yield Stopwatch(label=label, note=f"since dose {len(doses)}", since_s=doses[-1].time_s)
 
 
-def _score(risk: Risk) -> Score:
+def _score(risk: Risk) -> WordedRisk:
     unlabelled = risk.model_copy(update={"synthetic": False})  # the page labels it apart
-    return Score(
+    return WordedRisk(
         text=UNSCORED if risk.cannot_score else unlabelled.text,
         synthetic=risk.synthetic,
         reasons=tuple((each.name, each.rate) for each in risk.reasons if each.contribution > 0),

@@ -8,7 +8,14 @@ from tempfile import TemporaryDirectory
 from typing import Literal, get_args
 
 from forecue.debrief.checklist import PROPOSED
-from forecue.debrief.cohorts import Cohort, ItemCounts, heard_of, key_times_of, learners_of, started
+from forecue.debrief.cohorts import (
+    ItemCounts,
+    LearnerCohort,
+    heard_of,
+    key_times_of,
+    learners_of,
+    started,
+)
 from forecue.debrief.results import LETTERS, Detail
 from forecue.errors import ForecueError
 from forecue.privacy.pseudonyms import Pseudonyms
@@ -27,7 +34,7 @@ _Rows = Iterator[Sequence[Cell]]
 class Tables:
     """Each method yields a header and then rows."""
 
-    cohort: Cohort
+    cohort: LearnerCohort
     sessions_in_full: Sequence[tuple[Member, Detail]]
     pseudonyms: Pseudonyms | None
 
@@ -101,7 +108,7 @@ class Tables:
         return self.pseudonyms.name(kind, text) if self.pseudonyms else text
 
 
-def tables_of(log: EventLog, cohort: Cohort, *, pseudonymise: bool) -> Tables:
+def tables_of(log: EventLog, cohort: LearnerCohort, *, pseudonymise: bool) -> Tables:
     details = results.details(log.database, [member.session for member in cohort.members])
     in_full = [
         (member, Detail.model_validate_json(details[member.session]))

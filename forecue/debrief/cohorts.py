@@ -61,7 +61,7 @@ class ItemCounts:
 
 
 @dataclass(frozen=True)
-class Cohort:
+class LearnerCohort:
     members: Sequence[Member]  # newest first
     texts: dict[str, list[str]]  # of each checklist
     unreadable: int
@@ -167,12 +167,12 @@ def chosen(
     return Search(scenario or None, (learner or "").strip() or None, since, before)
 
 
-def cohort_of(log: EventLog, search: Search) -> Cohort:
+def cohort_of(log: EventLog, search: Search) -> LearnerCohort:
     """Read the sessions whose results are current. ``results.catch_up`` makes them so."""
     found = results.members(log.database, search, ANALYSIS)
     texts = results.item_texts(log.database, {m.checklist for m in found if m.checklist})
     members = [member for member in found if member.checklist in texts]
-    return Cohort(members, texts, len(found) - len(members))
+    return LearnerCohort(members, texts, len(found) - len(members))
 
 
 def figures(members: Sequence[Member]) -> Figures:

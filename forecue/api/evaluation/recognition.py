@@ -19,7 +19,7 @@ from forecue.training.collection import Skipped
 
 def score_utterances(
     paths: list[Path], pack: Scenario | None, columns: Columns
-) -> tuple[list[scores.Outcome], int]:
+) -> tuple[list[scores.Pairing], int]:
     """Return the hits and misses in tables of labelled utterances, and how many those hold."""
     recorded = {*AUDIO_SUFFIXES, *SUBTITLE_SUFFIXES}
     if other := next((p for p in paths if p.is_dir() or p.suffix.lower() in recorded), None):
@@ -39,7 +39,7 @@ def score_recordings(
     pack: Scenario,
     columns: Columns,
     tolerance_s: float,
-) -> tuple[list[scores.Outcome], list[str], list[Skipped]]:
+) -> tuple[list[scores.Pairing], list[str], list[Skipped]]:
     """Return the hits and misses, the names of the recordings, and what was left out."""
     labelled = {trace.session: scores.as_concepts(trace, pack) for trace in read_traces(truth)}
     found = gathering.from_files(runtime, paths, pack, columns, timed=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import groupby
 
-from forecue.replay.recognition.scores import Outcome, Score, false_done_lines
+from forecue.replay.recognition.scores import Pairing, Score, false_done_lines
 from forecue.reports.charts import Intervals
 from forecue.reports.document import NONE, Cell, Report, Section, Table, duration, estimate
 from forecue.reports.plots import plot
@@ -14,7 +14,7 @@ from forecue.training.left_out import left_out
 
 
 def recognition_document(
-    outcomes: Sequence[Outcome], lines: int | None, skipped: Sequence[Skipped]
+    outcomes: Sequence[Pairing], lines: int | None, skipped: Sequence[Skipped]
 ) -> dict[str, object]:
     return {
         **_figures(outcomes),
@@ -26,7 +26,7 @@ def recognition_document(
 
 
 def recognition_report(
-    facts: Sequence[str], outcomes: Sequence[Outcome], lines: int | None, skipped: Sequence[Skipped]
+    facts: Sequence[str], outcomes: Sequence[Pairing], lines: int | None, skipped: Sequence[Skipped]
 ) -> Report:
     concepts = {"All": outcomes, **_by_concept(outcomes)}
     rows = [(name, *_cells(own)) for name, own in concepts.items()]
@@ -71,24 +71,24 @@ def recognition_report(
     )
 
 
-def _by_concept(outcomes: Sequence[Outcome]) -> dict[str, Sequence[Outcome]]:
+def _by_concept(outcomes: Sequence[Pairing]) -> dict[str, Sequence[Pairing]]:
     ordered = sorted(outcomes, key=lambda each: each.concept)
     return {name: list(own) for name, own in groupby(ordered, key=lambda each: each.concept)}
 
 
-def _figures(outcomes: Sequence[Outcome]) -> dict[str, object]:
+def _figures(outcomes: Sequence[Pairing]) -> dict[str, object]:
     score = Score.of(outcomes)
     return {"f1": score.f1, "precision": score.precision, "recall": score.recall, **asdict(score)}
 
 
-def _cells(outcomes: Sequence[Outcome]) -> list[str]:
+def _cells(outcomes: Sequence[Pairing]) -> list[str]:
     score = Score.of(outcomes)
     shares = score.precision, score.recall, score.f1
     counts = map(str, (score.hits, score.invented, score.missed))
     return [*counts, *(NONE if each is None else f"{each:.3f}" for each in shares)]
 
 
-def _estimates(outcomes: Sequence[Outcome]) -> dict[str, Estimate]:
+def _estimates(outcomes: Sequence[Pairing]) -> dict[str, Estimate]:
     hits = [(each, each.labelled and each.recognised) for each in outcomes]
     return {
         "F1": share((each.place, 2 * hit, 1 + hit) for each, hit in hits),

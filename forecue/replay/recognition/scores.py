@@ -19,7 +19,7 @@ LineReader = Callable[[str], Sequence[Mention]]
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class Pairing:
     """One label or one recognition. With both, it is a hit."""
 
     place: str  # the utterance, or the session
@@ -37,7 +37,7 @@ class Score:
     missed: int
 
     @classmethod
-    def of(cls, outcomes: Iterable[Outcome]) -> "Score":
+    def of(cls, outcomes: Iterable[Pairing]) -> "Score":
         counts = Counter((each.labelled, each.recognised) for each in outcomes)
         return cls(counts[True, True], counts[False, True], counts[True, False])
 
@@ -75,19 +75,19 @@ def line_reader(scenario: Scenario | None) -> LineReader:
     return read
 
 
-def judge_utterances(read: LineReader, lines: Iterable[LabelledUtterance]) -> list[Outcome]:
+def judge_utterances(read: LineReader, lines: Iterable[LabelledUtterance]) -> list[Pairing]:
     """A recognition is right only if both its concept and its status are."""
     outcomes = []
     for line in lines:
         found = {(mention.concept, mention.status) for mention in read(line.text)}
         outcomes += [
-            Outcome(line.text, *pair, labelled=pair in line.labels, recognised=pair in found)
+            Pairing(line.text, *pair, labelled=pair in line.labels, recognised=pair in found)
             for pair in sorted(found.union(line.labels))
         ]
     return outcomes
 
 
-def false_done_lines(outcomes: Iterable[Outcome]) -> int:
+def false_done_lines(outcomes: Iterable[Pairing]) -> int:
     return len({each.place for each in outcomes if each.status == "done" and not each.labelled})
 
 
@@ -105,7 +105,7 @@ def as_concepts(truth: Trace, scenario: Scenario) -> list[Step]:
 
 def judge_session(
     heard: Trace, truth: Sequence[Step], scored: Collection[str], tolerance_s: float = TOLERANCE_S
-) -> list[Outcome]:
+) -> list[Pairing]:
     """Pair each labelled step with at most one action heard near its start, in order of time."""
     waiting: dict[str, list[float]] = defaultdict(list)
     for step in heard.steps:
@@ -116,9 +116,9 @@ def judge_session(
         near = [t for t in waiting[step.action] if abs(t - step.start_s) <= tolerance_s][:1]
         for time_s in near:
             waiting[step.action].remove(time_s)
-        outcomes.append(Outcome(heard.session, step.action, "done", True, bool(near), step.start_s))
+        outcomes.append(Pairing(heard.session, step.action, "done", True, bool(near), step.start_s))
     for concept, times in waiting.items():
-        outcomes += (Outcome(heard.session, concept, "done", False, True, t) for t in times)
+        outcomes += (Pairing(heard.session, concept, "done", False, True, t) for t in times)
     return sorted(outcomes, key=lambda each: each.time_s or 0)
 
 

@@ -10,7 +10,7 @@ from forecue.packs.medicine import shared_concepts
 from forecue.procedure.circulation import SHOCKS
 from forecue.procedure.summary import Point, Summary
 from forecue.procedure.traces import Step, Trace
-from forecue.replay.recognition.scores import Outcome, Score, judge_session
+from forecue.replay.recognition.scores import Pairing, Score, judge_session
 
 TOLERANCE_S = 25
 _REPEATED = *SHOCKS, "rhythm_check", "pulse_check", "glucose_check", "blood_pressure"
@@ -50,7 +50,7 @@ def labelled_steps(session: LabelledSession) -> list[Step]:
     ]
 
 
-def judge_talk(summary: Summary, truth: Sequence[Step]) -> list[Outcome]:
+def judge_talk(summary: Summary, truth: Sequence[Step]) -> list[Pairing]:
     """Drugs, shocks and four checks count each time, and everything else the first time."""
     truth = list(_first_times(truth))
     heard = [step for step in summary.trace().steps if _is_scored(step.action)]
@@ -74,7 +74,7 @@ def judge_talk(summary: Summary, truth: Sequence[Step]) -> list[Outcome]:
 def score_talk(runs: Iterable[tuple[LabelledSession, Summary]]) -> TalkScores:
     """Each summary must hold its debrief."""
     counts: Counter[str] = Counter()
-    outcomes: list[Outcome] = []
+    outcomes: list[Pairing] = []
     questions = []
     for session, summary in runs:
         assert summary.debrief is not None
@@ -100,7 +100,7 @@ def score_talk(runs: Iterable[tuple[LabelledSession, Summary]]) -> TalkScores:
 
 
 def _of_doses(
-    summary: Summary, truth: Sequence[Step], outcomes: Sequence[Outcome]
+    summary: Summary, truth: Sequence[Step], outcomes: Sequence[Pairing]
 ) -> dict[str, int]:
     def stands(concept: str, from_s: float, to_s: float, kinds: tuple[str, ...]) -> bool:
         return any(
