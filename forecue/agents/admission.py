@@ -50,14 +50,20 @@ class ReusedIdError(RefusedError):
 
 def stored_id(received: Received) -> str:
     """Return two names for a message that has an id: by its content, and by its sender."""
-    names = (received.content, received.origin)
-    return ID_SEPARATOR.join(_digest(received.id, *each) for each in enumerate(names))
+    return ID_SEPARATOR.join((_by_content(received), _by_sender(received)))
+
+
+def _by_content(received: Received) -> str:
+    return _digest(received.id, 0, received.content)
+
+
+def _by_sender(received: Received) -> str:
+    return _digest(received.id, 1, received.origin)
 
 
 def is_repeat(session: Session, received: Received, log: EventLog) -> bool:
     """Whether the session has taken a message with this id and this content."""
-    by_content, _ = stored_id(received).split(ID_SEPARATOR)
-    if session.has_handled(by_content):
+    if session.has_handled(_by_content(received)):
         return True
     if received.id is None or not session.has_handled(received.id):
         return False
@@ -72,7 +78,7 @@ def is_repeat(session: Session, received: Received, log: EventLog) -> bool:
 
 def check_id(session: Session, received: Received) -> None:
     """Refuse a message that is no repeat, if its sender has used its id before."""
-    _, by_sender = stored_id(received).split(ID_SEPARATOR)
+    by_sender = _by_sender(received)
     if session.has_handled(by_sender) or (not received.origin and session.has_handled(received.id)):
         raise ReusedIdError
 
